@@ -1,0 +1,151 @@
+"""The estimators beside their peers. Fit and evaluation both count, and results must agree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from KDEpy import FFTKDE
+from numpy.typing import NDArray
+from scipy.stats import gaussian_kde
+from sklearn import neighbors
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.naive_bayes import GaussianNB
+from statsmodels.nonparametric.kernel_density import KDEMultivariate
+
+import crowleylib as cl
+
+from .timing import best_times, print_head, print_row, working_megabytes
+
+
+@dataclass
+class Race:
+    """One job, done by this library and by its peers."""
+
+    ours: Callable[[], NDArray]
+    peers: dict[str, Callable[[], NDArray]]
+    tolerance: float = 1e-8  # of the largest value in the result
+
+
+def normal(*shape: int) -> NDArray:
+    return np.random.default_rng(shape).normal(size=shape)
+
+
+def gaussian(D: int, scale: int) -> Race:
+    X, queries = normal(20_000 * scale, D), normal(4_000 * scale, D)
+    X -= X.mean(axis=0)  # whitened, so that SciPy's kernel is the same round one
+    X = np.linalg.solve(np.linalg.cholesky(np.cov(X.T)), X.T).T.copy()
+    return Race(
+        lambda: cl.KernelDensity(bandwidth=0.4).fit(X).pdf(queries),
+        {
+            "SciPy": lambda: gaussian_kde(X.T, 0.4)(queries.T),
+            "scikit-learn": lambda: np.exp(
+                neighbors.KernelDensity(bandwidth=0.4).fit(X).score_samples(queries)
+            ),
+        },
+        tolerance=1e-6,
+    )
+
+
+def leave_one_out(scale: int) -> Race:
+    x = cl.datasets.two_humps().sample(2_000 * scale, 0)
+    return Race(
+        lambda: cl.KernelDensity(bandwidth="likelihood-cv").fit(x).bandwidth_,
+        {"statsmodels": lambda: KDEMultivariate(x, "c", bw="cv_ml", rng=0).bw},
+        tolerance=0.01,  # statsmodels stops its search at 0.001
+    )
+
+
+def sphere(scale: int) -> Race:
+    X, queries = normal(100_000 * scale, 2), normal(10_000 * scale, 2)
+    peer = neighbors.KernelDensity(kernel="tophat", bandwidth=0.2)
+    return Race(
+        lambda: cl.KernelDensity("sphere", 0.2).fit(X).pdf(queries),
+        {"scikit-learn": lambda: np.exp(peer.fit(X).score_samples(queries))},
+    )
+
+
+def grid(scale: int) -> Race:
+    X, axis = normal(10**6 * scale, 2), np.linspace(-6.5, 6.5, 256)
+    points = np.stack(np.meshgrid(axis, axis, indexing="ij"), axis=-1).reshape(-1, 2)
+    return Race(
+        lambda: cl.KernelDensity(bandwidth=0.2).fit(X).pdf_grid(axis, axis),
+        {"KDEpy": lambda: FFTKDE(bw=0.2).fit(X).evaluate(points).reshape(256, 256)},
+        tolerance=0.002,  # both are binned
+    )
+
+
+def pixels(scale: int) -> Race:
+    rng, colours = np.random.default_rng(0), cl.datasets.photograph().reshape(-1, 3)
+    X, frame = (rng.choice(colours, size * scale) for size in (2 * 10**6, 1920 * 1080))
+    y = (X[:, 0] > rng.integers(0, 256, len(X), np.uint8)).astype(int)
+    edges = np.arange(0, 257, 8)
+
+    def peer() -> NDArray:
+        counts = np.stack([np.histogramdd(X[y == k], [edges] * 3)[0] for k in (0, 1)], axis=-1)
+        totals = counts.sum(axis=-1, keepdims=True)
+        table = np.where(totals > 0, counts / totals.clip(1), np.bincount(y) / len(y))
+        return table[tuple(np.digitize(frame, edges).T - 1)]
+
+    return Race(
+        lambda: cl.HistogramRatioClassifier(8).fit(X, y).predict_proba(frame),
+        {"histogramdd and digitize": peer},
+    )
+
+
+def normal_classes(form: str, scale: int) -> Race:
+    y = np.arange(200_000 * scale) % 10
+    X = normal(len(y), 16) + normal(10, 16)[y] / 2
+    peer = QuadraticDiscriminantAnalysis() if form == "full" else GaussianNB(var_smoothing=0)
+    return Race(
+        lambda: cl.BayesClassifier(cl.NormalDensity(form)).fit(X, y).predict_proba(X),
+        {"scikit-learn": lambda: peer.fit(X, y).predict_proba(X)},
+    )
+
+
+def nearest(D: int, M: int, n: int, scale: int) -> Race:
+    X, y, queries = normal(M * scale, D), np.arange(M * scale) % 5, normal(n * scale, D)
+    peer = neighbors.KNeighborsClassifier(15, n_jobs=-1)
+    return Race(
+        lambda: cl.NeighborsClassifier(15).fit(X, y).predict_proba(queries),
+        {"scikit-learn on all cores": lambda: peer.fit(X, y).predict_proba(queries)},
+    )
+
+
+# The work, its race at a given multiple of that size, and the floor and the aim for the ratio.
+RACES: list[tuple[str, Callable[[int], Race], float, float]] = [
+    ("Exact Gaussian estimate, 20,000 × 4,000, D = 2", partial(gaussian, 2), 5, 10),
+    ("Exact Gaussian estimate, 20,000 × 4,000, D = 8", partial(gaussian, 8), 5, 10),
+    ("Leave-one-out bandwidth, M = 2,000", leave_one_out, 8, 20),
+    ("Sphere kernel, 100,000 × 10,000, D = 2", sphere, 3, 6),
+    ("Grid estimate, 10⁶ samples on 256²", grid, 1.3, 3),
+    ("Ratio of histograms, 2·10⁶ pixels, then a 1080p frame", pixels, 2, 5),
+    ("Normal classes, full, 200,000 × 16, K = 10", partial(normal_classes, "full"), 1.3, 3),
+    ("Normal classes, diagonal, 200,000 × 16, K = 10", partial(normal_classes, "diagonal"), 1.3, 3),
+    ("15 neighbours, 200,000 × 50,000, D = 3", partial(nearest, 3, 200_000, 50_000), 0.9, 1.5),
+    ("15 neighbours, 20,000 × 5,000, D = 64", partial(nearest, 64, 20_000, 5_000), 0.9, 1.5),
+]
+
+
+def speed() -> None:
+    """Print each job's time beside its fastest peer's."""
+    print_head("Work", "Fastest peer", "Peer (s)", "Ours (s)", "Ratio", "Floor", "Aim", "Reaches")
+    for work, make, floor, aim in RACES:
+        race = make(1)
+        (ours, *theirs), (result, *expected) = best_times([race.ours, *race.peers.values()])
+        for other in expected:
+            np.testing.assert_allclose(result, other, 0, race.tolerance * np.abs(other).max())
+        seconds, peer = min(zip(theirs, race.peers, strict=True))
+        ratio = seconds / ours
+        reaches = "the aim" if ratio >= aim else "the floor" if ratio >= floor else "**neither**"
+        times = f"{seconds:.3f}", f"{ours:.3f}"
+        print_row(work, peer, *times, f"{ratio:.1f}×", f"{floor}×", f"{aim}×", reaches)
+
+
+def scale() -> None:
+    """Print how time and memory grow with ten times the samples and ten times the queries."""
+    print_head("Work, times ten", "Time (s)", "Growth", "Working memory (MB)")
+    for work, make, _, _ in RACES:
+        large = make(10).ours
+        (before, after), _ = best_times([make(1).ours, large], rounds=2)
+        print_row(work, f"{after:.2f}", f"{after / before:.0f}×", f"{working_megabytes(large):.0f}")

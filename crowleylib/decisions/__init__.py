@@ -1,0 +1,1 @@
+"""From densities to decisions: Bayes' rule, classifiers, strategies and rules."""

@@ -1,0 +1,1 @@
+"""The estimators of p(x), one idea to a module."""

@@ -1,0 +1,162 @@
+"""Five rules that choose a Gaussian kernel's σ for each feature.
+
+A rule takes the samples X, shape (M, D), and each feature's standard deviation s, shape (D,).
+For a feature that is constant in X, s is borrowed from the other classes.
+"""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+from numpy.polynomial.polynomial import polyval
+from scipy.optimize import brentq, minimize_scalar
+from scipy.special import logsumexp
+
+from .blocks import CACHE_VALUES, in_blocks
+from .gaussian_sums import log_gaussian_sums
+from .rounding import FloatArray, noise, varying
+
+MAX_PAIRED_SAMPLES = 25_000
+"""The rules that sum over all pairs of samples refuse more than this."""
+
+
+def scott(X: FloatArray, s: FloatArray) -> FloatArray:
+    """Return s·M^(−1/(D+4))."""
+    M, D = X.shape
+    return s * M ** (-1 / (D + 4))
+
+
+def silverman(X: FloatArray, s: FloatArray) -> FloatArray:
+    """Return 0.9·min(s, IQR/1.34)·M^(−1/(D+4)), which is R's bw.nrd0 in one dimension."""
+    return 0.9 * scott(X, _robust_spread(X, s, 1.34))
+
+
+def sheather_jones(X: FloatArray, s: FloatArray) -> FloatArray:
+    """Return the solve-the-equation plug-in width of each feature: R's bw.SJ, unbinned."""
+    sigma, spread = silverman(X, s), _robust_spread(X, s, 1.349)
+    for d in np.flatnonzero(varying(X)):
+        sigma[d] = spread[d] * _solve_the_equation((X[:, d] - np.median(X[:, d])) / spread[d])
+    return sigma
+
+
+def likelihood_cv(X: FloatArray, s: FloatArray) -> FloatArray:
+    """Return the multiple of s under which each sample is likeliest, given all the others."""
+
+    def loss(X: FloatArray, s: FloatArray, factor: float) -> float:
+        log_sums = log_gaussian_sums(X, X, factor * s, leave_one_out=True)
+        return X.shape[1] * np.log(factor) - log_sums.mean()
+
+    # At an optimum, factor² is a weighted mean of squared distances, which cannot exceed 2.
+    return _cross_validated(loss, X, s, widest=np.sqrt(2))
+
+
+def least_squares_cv(X: FloatArray, s: FloatArray) -> FloatArray:
+    """Return the multiple of s that minimises ∫p̂² − (2/M) Σₘ p̂₋ₘ(xₘ)."""
+
+    def loss(X: FloatArray, s: FloatArray, factor: float) -> float:
+        M, D = X.shape
+        squared = logsumexp(log_gaussian_sums(X, X, np.sqrt(2) * factor * s))
+        held_out = logsumexp(log_gaussian_sums(X, X, factor * s, leave_one_out=True))
+        log_size, sign = logsumexp(
+            [squared - D / 2 * np.log(2), held_out], b=[1 / M, -2 / (M - 1)], return_sign=True
+        )
+        # The score holds factor^(−D), which overflows. sign·log(1 + |score|) has the same minima.
+        return sign * np.logaddexp(0, log_size - D * np.log(factor))
+
+    return _cross_validated(loss, X, s, widest=2.5)
+
+
+RULES = {
+    "scott": scott,
+    "silverman": silverman,
+    "sheather-jones": sheather_jones,
+    "likelihood-cv": likelihood_cv,
+    "least-squares-cv": least_squares_cv,
+}
+
+
+def _robust_spread(X: FloatArray, s: FloatArray, normal_iqr: float) -> FloatArray:
+    low, high = np.array([np.percentile(column, [25, 75]) for column in X.T]).T
+    return np.where(high - low > noise(high), np.minimum(s, (high - low) / normal_iqr), s)
+
+
+def _refuse_many(count: int, what: str) -> None:
+    if count > MAX_PAIRED_SAMPLES:
+        raise ValueError(
+            f"This bandwidth rule compares every pair of {what}, and takes at most "
+            f"{MAX_PAIRED_SAMPLES:,}, not {count:,}. Use 'silverman' or 'scott', or fit the rule "
+            "to a random m of the M samples and multiply its bandwidth_ by (m/M)^(1/(D+4))."
+        )
+
+
+def _solve_the_equation(x: FloatArray) -> float:
+    """Return Sheather and Jones's width for one feature, whose spread is 1."""
+    M = len(x)
+    values, counts = np.unique(x, return_counts=True)
+    _refuse_many(len(values), "distinct values")
+
+    def roughness(order: int, width: float) -> float:
+        """Estimate ∫(p⁽ᵒʳᵈᵉʳ⁾)², with the Gaussian's derivative of twice that order."""
+        hermite = {2: (3, -6, 1), 3: (15, -45, 15, -1)}[order]
+
+        def pair_sums(rows: slice) -> FloatArray:
+            # Values are sorted, so those within 12 widths, the only ones that count, are a slice.
+            first, last = values[rows.start] - 12 * width, values[rows.stop - 1] + 12 * width
+            near = slice(values.searchsorted(first), values.searchsorted(last, "right"))
+            squares = (((values[rows, None] - values[near]) / width) ** 2).clip(max=1000)
+            return (np.exp(squares / -2) * polyval(squares, hermite)) @ counts[near]
+
+        total = counts @ in_blocks(pair_sums, len(values), max(4, CACHE_VALUES // 2 // len(values)))
+        return total / (M * (M - 1) * width ** (2 * order + 1) * np.sqrt(2 * np.pi))
+
+    ratio = roughness(2, 1.24 * M ** (-1 / 7)) / roughness(3, 1.23 * M ** (-1 / 9))
+
+    def excess(width: float) -> float:
+        pilot = 1.357 * ratio ** (1 / 7) * width ** (5 / 7)
+        return (2 * np.sqrt(np.pi) * M * roughness(2, pilot)) ** (-1 / 5) - width
+
+    # Step down from the oversmoothed width, so that of several solutions the widest is found.
+    high = 1.144 * M ** (-1 / 5)
+    while excess(high) > 0:
+        high *= 1.5
+    while excess(high / 1.5) < 0:
+        high /= 1.5
+    return brentq(excess, high / 1.5, high, xtol=1e-8 * high)
+
+
+def _cross_validated(
+    loss: Callable[[FloatArray, FloatArray, float], float],
+    X: FloatArray,
+    s: FloatArray,
+    widest: float,
+) -> FloatArray:
+    """Return factor·s at the widest local minimum of the loss above half the rounding step."""
+    _refuse_many(len(X), "samples")
+    if not (kept := varying(X)).any():
+        return silverman(X, s)
+    X, spread = X[:, kept], s[kept]
+    floor = np.log(max(_rounding_step(x) / 2 / size for x, size in zip(X.T, spread, strict=True)))
+
+    def log_loss(log_factor: float) -> float:
+        return loss(X, spread, np.exp(log_factor))
+
+    stride = np.log(1.2)
+    high = here = max(np.log(widest), floor)
+    best = log_loss(here)
+    while (low := max(here - stride, floor)) < here and (lower := log_loss(low)) < best:
+        high, here, best = here, low, lower
+    found = minimize_scalar(log_loss, bounds=(low, high), options={"xatol": 1e-5})
+    if found.x > floor + 1e-3:
+        return np.exp(found.x) * s
+    warnings.warn(
+        "Cross-validation keeps improving as the bandwidth shrinks, as it does on rounded data, "
+        "so half the rounding step is used. Consider 'silverman', or a width of your own.",
+        stacklevel=5,
+    )
+    return np.exp(floor) * s
+
+
+def _rounding_step(values: FloatArray) -> float:
+    ordered = np.sort(values)
+    gaps = np.diff(ordered)
+    return float(gaps.min(where=gaps > noise(ordered[1:]), initial=np.ptp(ordered)))

@@ -1,0 +1,108 @@
+"""Small formulas that the lessons use on their own."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.integrate import quad
+from scipy.special import gammaln
+
+from .base import Density
+from .inputs import as_floats, as_probabilities, number_within, whole_number
+from .rounding import TOLERANCE, FloatArray
+
+
+def log_ball_volume(radius: ArrayLike, dimensions: ArrayLike) -> FloatArray:
+    """Return log V, where V = π^(D/2) R^D / Γ(D/2 + 1)."""
+    R, D = np.asarray(radius, dtype=float), _at_least(dimensions, "dimensions", 1)
+    if not (R >= 0).all():
+        raise ValueError(f"radius must be a length of 0 or more, not {radius!r}.")
+    with np.errstate(divide="ignore"):
+        return D / 2 * np.log(np.pi) + D * np.log(R) - gammaln(D / 2 + 1)
+
+
+def ball_volume(radius: ArrayLike, dimensions: ArrayLike) -> FloatArray:
+    """Return the volume of a ball of radius R in D dimensions.
+
+    >>> ball_volume(1, [1, 2, 3]).round(4)
+    array([2.    , 3.1416, 4.1888])
+    """
+    return np.exp(log_ball_volume(radius, dimensions))
+
+
+def sampling_error(n_samples: ArrayLike, n_cells: ArrayLike) -> FloatArray:
+    """Return √((Q − 1) / M), the relative RMS error of a histogram of Q equally likely cells.
+
+    For one cell of probability P, pass Q = 1 / P.
+
+    >>> print(sampling_error(64, 8).round(4))
+    0.3307
+    """
+    M, Q = _at_least(n_samples, "n_samples", 1), _at_least(n_cells, "n_cells", 1)
+    return np.sqrt((Q - 1) / M)
+
+
+def samples_required(error: float, n_cells: float) -> int:
+    """Return the smallest M whose `sampling_error` with Q cells is at most `error`.
+
+    >>> samples_required(0.12, 8)
+    487
+    """
+    if number_within(error, "error", 0) == 0:
+        raise ValueError("error must be positive: no number of samples brings it to 0.")
+    M = (number_within(n_cells, "n_cells", 1) - 1) / error**2
+    return max(1, int(np.ceil(M - min(M * TOLERANCE, 1e-3))))
+
+
+def interval_probability(
+    density: Density | Callable[[float], ArrayLike], low: float, high: float
+) -> float:
+    """Return P(low ≤ X ≤ high) = ∫ p(x) dx, for a fitted density of one feature or a function.
+
+    Histograms, named kernels and Normals use closed forms; the rest is integrated numerically.
+
+    >>> round(interval_probability(lambda x: np.exp(-x), 0, np.inf), 6)
+    1.0
+    """
+    if not low <= high:
+        raise ValueError(f"low must not exceed high, but the interval is [{low}, {high}].")
+    if not isinstance(density, Density):
+        return quad(lambda x: np.asarray(density(x)).item(), low, high, limit=500)[0]
+    density._require_fitted()
+    if density.n_features_in_ != 1:
+        raise ValueError(
+            f"An interval needs a density of one feature, not {density.n_features_in_}. "
+            "Fit the density to one column."
+        )
+    exact = density._interval(low, high)
+    return interval_probability(density.pdf, low, high) if exact is None else exact
+
+
+def repeated_convolution(p: ArrayLike, terms: int, step: float = 1) -> FloatArray:
+    """Return the distribution of the sum of `terms` independent draws from p.
+
+    `p` holds probabilities of evenly spaced values or, with their `step`, densities. If it begins
+    at a, the result begins at terms·a, with the same step.
+
+    >>> repeated_convolution([0.5, 0.5], 3)
+    array([0.125, 0.375, 0.375, 0.125])
+    """
+    terms, masses = whole_number(terms, "terms"), as_floats(p, "p") * as_floats(step, "step")
+    if masses.ndim != 1 or not abs(masses.sum() - 1) < 0.02:  # a sampled density is a little off
+        raise ValueError(
+            f"p must be a flat array with sum(p)·step = 1, not {masses.sum():.4g}. "
+            "Normalise it, or give the step of its grid."
+        )
+    power, total = as_probabilities(masses / masses.sum(), "p"), np.ones(1)
+    while terms:  # by squaring, and without the FFT, whose noise would swamp the tails
+        terms, odd = divmod(terms, 2)
+        total = np.convolve(total, power) if odd else total
+        power = np.convolve(power, power) if terms else power
+    return total / step
+
+
+def _at_least(value: ArrayLike, name: str, low: float) -> NDArray:
+    array = as_floats(value, name)
+    if (array < low).any():
+        raise ValueError(f"{name} must be at least {low}, not {value!r}.")
+    return array

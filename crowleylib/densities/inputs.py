@@ -1,0 +1,184 @@
+"""Turn what the user passed into arrays, or say what is wrong with it and where."""
+
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from .rounding import FloatArray
+
+Seed = int | np.random.Generator | np.random.RandomState | None
+
+
+def as_table(X: Any) -> NDArray:
+    """Return X as an (M, D) array of numbers or other values, with no gaps."""
+    if sparse.issparse(X):
+        raise ValueError("X is sparse, and this model needs every value. Pass X.toarray().")
+    try:
+        table = np.asarray(X)
+    except ValueError as error:
+        raise ValueError("The rows of X differ in length. Give each sample D values.") from error
+    if table.dtype.kind in "US":
+        table = np.asarray(X, dtype=object)  # keeps the numbers of a mixed list as numbers
+    table = table.reshape(-1, 1) if table.ndim < 2 else table
+    _check_shape(table.shape)
+    if table.dtype.kind == "c":
+        raise ValueError("Complex data not supported. Use the two parts as two features.")
+    if np.ma.is_masked(X):
+        refuse_cells(X, np.ma.getmaskarray(X).reshape(table.shape), "a masked value", _MEND_GAP)
+    if table.dtype.kind in "OMm":
+        refuse_cells(X, pd.isna(table), "a missing value (NaN)", _MEND_GAP)
+    return _finite(X, table)
+
+
+def as_numbers(X: Any, *, keep_integers: bool = False) -> NDArray:
+    """Return X as an (M, D) array of finite floats, or of its own integer type if asked."""
+    table = as_table(X)
+    if table.dtype.kind in "Mm":
+        raise ValueError("X holds dates or durations. Convert them to numbers, such as seconds.")
+    if table.dtype.kind == "O":
+        text = np.frompyfunc(lambda value: isinstance(value, str | bytes), 1, 1)(table)
+        refuse_cells(
+            X,
+            text.astype(bool),
+            "text",
+            "Convert that column to numbers, or model it with CategoricalDensity "
+            "(inside IndependentDensity, if other columns are numbers).",
+        )
+        return _finite(X, table.astype(float))
+    if keep_integers and table.dtype.kind in "iu":
+        return table
+    return table.astype(float, copy=False)
+
+
+def as_counts(X: Any) -> Any:
+    """Return X as finite floats: a CSR array if X is sparse, else an (M, D) array."""
+    if not sparse.issparse(X):
+        return as_numbers(X)
+    _check_shape(X.shape)
+    matrix = sparse.csr_array(X, dtype=float, copy=True)
+    matrix.sum_duplicates()
+    refuse_values(matrix, ~np.isfinite(matrix.data), "NaN or infinity", _MEND_GAP)
+    return matrix
+
+
+_MEND_GAP = "Drop that row or fill in the value."
+
+
+def _check_shape(shape: tuple[int, ...]) -> None:
+    if len(shape) != 2:
+        raise ValueError(
+            f"X has shape {shape}, but must be (samples, features). "
+            "For an image, pass X.reshape(-1, X.shape[-1])."
+        )
+    if 0 in shape:
+        what = "sample" if shape[0] == 0 else "feature"
+        raise ValueError(
+            f"X is empty: it has 0 {what}(s) (shape={shape}) while a minimum of 1 is required. "
+            "Check the selection that made it."
+        )
+
+
+def _finite(X: Any, table: NDArray) -> NDArray:
+    with np.errstate(over="ignore", invalid="ignore"):
+        if table.dtype.kind == "f" and not np.isfinite(table.sum()):
+            refuse_cells(X, np.isnan(table), "NaN", _MEND_GAP)
+            refuse_cells(X, np.isinf(table), "infinity", _MEND_GAP)
+    return table
+
+
+def refuse_cells(X: Any, bad: NDArray[np.bool_], what: str, remedy: str) -> None:
+    """Raise a ValueError that locates the first true entry of `bad`, shape (M, D), in X."""
+    if bad.any():
+        row, column = np.unravel_index(bad.argmax(), bad.shape)
+        name = repr(X.columns[column]) if hasattr(X, "columns") else column
+        raise ValueError(f"X contains {what} in row {row}, column {name}. {remedy}")
+
+
+def refuse_values(X: Any, bad: NDArray[np.bool_], what: str, remedy: str) -> None:
+    """Like `refuse_cells`; for a CSR array, `bad` marks its stored values."""
+    if not sparse.issparse(X):
+        refuse_cells(X, bad, what, remedy)
+    elif bad.any():
+        entry = bad.argmax()
+        row = np.searchsorted(X.indptr, entry, side="right") - 1
+        raise ValueError(f"X contains {what} in row {row}, column {X.indices[entry]}. {remedy}")
+
+
+def as_floats(value: Any, name: str) -> FloatArray:
+    """Return a parameter as a new array of finite floats."""
+    try:
+        array = np.array(value, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a number or an array of them, not {value!r}.") from error
+    if array.size == 0 or not np.isfinite(array).all():
+        raise ValueError(f"{name} must hold finite numbers (no NaN or infinity), not {value!r}.")
+    return array
+
+
+def per_feature(value: ArrayLike, name: str, D: int, *, positive: bool = True) -> FloatArray:
+    """Return one number, or one for each feature, as shape (D,)."""
+    array = as_floats(value, name)
+    if array.shape not in ((), (1,), (D,)):
+        raise ValueError(
+            f"{name} has shape {array.shape}, but there are {D} feature(s). "
+            "Give one number, or one for each feature."
+        )
+    if positive and (array <= 0).any():
+        raise ValueError(f"{name} must be positive, not {value!r}. Use a width above 0.")
+    return np.broadcast_to(array, D).copy()
+
+
+def as_probabilities(value: Any, name: str) -> FloatArray:
+    """Return probabilities that sum to 1 along the last axis."""
+    array = np.atleast_1d(as_floats(value, name))
+    if (array < 0).any():
+        raise ValueError(f"{name} must not be negative, but holds {array.min():g}.")
+    totals = array.sum(axis=-1, keepdims=True)
+    worst = totals.flat[np.abs(totals - 1).argmax()]
+    if abs(worst - 1) > 1e-6:  # lets single-precision values through
+        raise ValueError(f"{name} must sum to 1, not {worst:.8g}. Divide them by their sum.")
+    return array / totals
+
+
+def whole_number(value: Any, name: str, minimum: int = 1) -> int:
+    """Return `value` as an int, if it is a whole number of at least `minimum`."""
+    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 or value < minimum:
+        raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}.")
+    return int(value)  # type: ignore[call-overload]
+
+
+def number_within(value: Any, name: str, low: float, high: float = np.inf) -> float:
+    """Return `value` as a float, if it is finite and lies in [low, high]."""
+    if not isinstance(value, Real) or not np.isfinite(float(value)):
+        raise ValueError(f"{name} must be one finite number, not {value!r}.")
+    if not low <= float(value) <= high:
+        bounds = f"at least {low:g}" if high == np.inf else f"between {low:g} and {high:g}"
+        raise ValueError(f"{name} must be {bounds}, not {value!r}.")
+    return float(value)
+
+
+def one_of(value: Any, name: str, choices: Collection[str]) -> str:
+    """Return `value`, if it is one of the choices."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"Unknown {name} {value!r}. Choose one of: {', '.join(choices)}.")
+    return value
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put "In <place>:" before each ValueError and warning that comes from inside."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            yield
+        except ValueError as error:
+            raise ValueError(f"In {place}: {error}") from None
+    for warning in caught:
+        warnings.warn(f"In {place}: {warning.message}", warning.category, stacklevel=4)

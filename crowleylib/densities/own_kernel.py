@@ -1,0 +1,77 @@
+"""A user's function as a kernel, once it is seen to be one: k ≥ 0 and ∫k = 1."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import logit, ndtri
+from scipy.stats import qmc
+
+from .formulas import log_ball_volume
+from .kernels import Kernel
+from .rounding import FloatArray
+
+
+def own_kernel(function: Callable[[FloatArray], ArrayLike]) -> Kernel:
+    """Return a Kernel for k(u), which takes shape (n, D) and returns (n,).
+
+    A function that returns (n, D) is a kernel of one feature, multiplied over the features.
+    """
+
+    def log_shape(u: FloatArray, slack: FloatArray | None = None) -> FloatArray:
+        points = u.reshape(-1, u.shape[-1])
+        with np.errstate(over="ignore"):
+            values = np.asarray(function(points), dtype=float)
+        if values.shape not in ((len(points),), (len(points), 1), points.shape):
+            raise ValueError(
+                f"The kernel returned shape {values.shape} for u of shape {points.shape}. "
+                "Return one value for each row of u."
+            )
+        values = values.reshape(len(points), -1)
+        if (bad := ~(np.isfinite(values) & (values >= 0)).all(axis=1)).any():
+            raise ValueError(
+                f"The kernel is negative or not finite at u = {points[bad][0].round(3)}. "
+                "A kernel needs k(u) ≥ 0 everywhere: return 0 outside its window."
+            )
+        with np.errstate(divide="ignore"):
+            return np.log(values).sum(axis=1).reshape(u.shape[:-1])
+
+    def weighted_points(D: int) -> tuple[FloatArray, FloatArray]:
+        u, log_volumes = _integration_points(D)
+        return u, np.exp(log_shape(u) + log_volumes)
+
+    def log_volume(D: int) -> float:
+        parts = 8 * weighted_points(D)[1].reshape(8, -1).sum(axis=1)  # eight estimates of ∫k
+        if abs(parts.mean() - 1) > min(0.002 + 2 * parts.std(), 0.5):
+            raise ValueError(
+                f"The kernel integrates to about {parts.mean():.3g} in {D} dimension(s), not to 1. "
+                "Divide it by its volume."
+            )
+        return 0
+
+    def variance(D: int) -> float:
+        u, masses = weighted_points(D)
+        squares = (u**2).mean(axis=1)
+        if masses @ np.where(squares > 1e4, squares, 0) > 0.05 * (masses @ squares):
+            raise ValueError(
+                "The kernel's tails are too heavy to have a variance, which a bandwidth rule "
+                "needs. Give the bandwidth as a number."
+            )
+        return float(masses @ squares)
+
+    def draw(rng: np.random.Generator, n: int, D: int) -> FloatArray:
+        u, masses = weighted_points(D)
+        return u[rng.choice(len(u), size=n, p=masses / masses.sum())]
+
+    return Kernel(log_shape, log_volume, variance, draw)
+
+
+def _integration_points(D: int) -> tuple[FloatArray, FloatArray]:
+    """Return quasi-random points at every scale, and the log volume that each stands for."""
+    n = 2**16
+    uniform = qmc.Sobol(D + 1, seed=0).random(n).clip(1e-9, 1 - 1e-9)
+    share, directions = uniform[:, 0], ndtri(uniform[:, 1:])
+    radii = np.exp(logit(share))
+    u = directions * (radii / np.linalg.norm(directions, axis=1))[:, None]
+    # dV = D·V(r)·d(log r), and log r is logistic, with density share·(1 − share).
+    return u, log_ball_volume(radii, D) + np.log(D / (n * share * (1 - share)))
