@@ -1,6 +1,6 @@
 """The one classifier behind both lectures: a density for each class, then Bayes' rule."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from sklearn.base import clone
 from sklearn.utils import Tags, get_tags
 
 from ..densities.base import Density, Pool
+from ..densities.blocks import CACHE_VALUES, in_blocks
 from ..densities.inputs import Seed, as_probabilities, located, whole_number
 from ..densities.rounding import FloatArray
 from .bayes_rule import log_posterior
@@ -63,9 +64,9 @@ class BayesClassifier(Classifier):
 
     def log_evidence(self, X: ArrayLike) -> FloatArray:
         """Return log p(x), where p(x) = Σₖ p(x | ωₖ) P(ωₖ), shape (n,)."""
-        possible = self.priors_ > 0 if hasattr(self, "priors_") else None
 
         def total(rows: Any) -> FloatArray:
+            possible = self.priors_ > 0
             joint = self._log_likelihoods(rows)[:, possible] + np.log(self.priors_[possible])
             return logsumexp(joint, axis=1)
 
@@ -100,6 +101,13 @@ class BayesClassifier(Classifier):
         for label, rows in zip(self.classes_.tolist(), pool.members, strict=True):
             with located(f"class {label!r}"):
                 self.densities_.append(self.density._fitted_copy(X[rows], pool, self._names()))
+
+    def _in_blocks(self, function: Callable[[Any], NDArray], X: Any) -> NDArray:
+        if not all(density._closed_form for density in self.densities_):
+            return super()._in_blocks(function, X)
+        # Memory traffic is then the cost, so each small block meets all K classes while cached.
+        size = 2 * CACHE_VALUES // max(X.shape[1], len(self.classes_))
+        return in_blocks(lambda rows: function(np.asfortranarray(X[rows])), len(X), size)
 
     def _log_likelihoods(self, X: Any) -> FloatArray:
         # Densities that were given ready-made may be of several kinds, each with its own input.

@@ -40,11 +40,11 @@ class Classifier(ClassifierMixin, Estimator):
         return self._for_rows(lambda rows: self.classes_[first_largest(self._posteriors(rows))], X)
 
     def _for_rows(self, function: Callable[[Any], NDArray], X: ArrayLike) -> NDArray:
-        queries = self._queries(X)
-        size = 16 * CACHE_VALUES // len(self.classes_)
-        return in_blocks(
-            lambda rows: function(queries[rows]), queries.shape[0], size, threads=False
-        )
+        return self._in_blocks(function, self._queries(X))
+
+    def _in_blocks(self, function: Callable[[Any], NDArray], X: Any) -> NDArray:
+        size = 16 * CACHE_VALUES // len(self.classes_)  # large: the model has threads of its own
+        return in_blocks(lambda rows: function(X[rows]), X.shape[0], size, threads=False)
 
     def _fit(self, X: Any, codes: NDArray) -> None:
         """Learn from X, whose classes are given by their places in `classes_`."""

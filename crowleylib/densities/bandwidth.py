@@ -145,7 +145,7 @@ def _cross_validated(
     best = log_loss(here)
     while (low := max(here - stride, floor)) < here and (lower := log_loss(low)) < best:
         high, here, best = here, low, lower
-    found = minimize_scalar(log_loss, bounds=(low, high), options={"xatol": 1e-5})
+    found = minimize_scalar(log_loss, bounds=(low, high), options={"xatol": 1e-4})
     if found.x > floor + 1e-3:
         return np.exp(found.x) * s
     warnings.warn(

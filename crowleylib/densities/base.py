@@ -50,6 +50,8 @@ class Pool:
 class Density(DensityMixin, Estimator):
     """A model of p(x). A subclass writes `_fit`, `_logpdf` and, if it can, `_sample`."""
 
+    _closed_form = False  # whether a query costs a few operations, whatever M was
+
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Estimate the density from samples X, shape (M, D)."""
         with self._fitting(X) as samples:

@@ -30,29 +30,28 @@ def in_blocks(
     if length <= max(1, size):
         return work(slice(0, length))
     blocks = slices(length, size)
-    first_rows = next(blocks)
-    first = work(first_rows)  # alone, so that what it caches is built once
-    result = np.empty((length, *first.shape[1:]), first.dtype)
-    result[first_rows] = first
-
-    def fill(rows: slice) -> None:
-        result[rows] = work(rows)
-
-    if threads and _cores() > 1 and length > 3 * size:
-        _on_threads(fill, blocks)
-    else:
-        for rows in blocks:
-            fill(rows)
-    return result
-
-
-def _on_threads(task: Callable[[slice], None], blocks: Iterator[slice]) -> None:
-    # BLAS's own threads would compete with ours. Few blocks are queued, so Ctrl-C acts at once.
+    if not (threads and _cores() > 1 and length > 3 * size):
+        return _joined(((rows, work(rows)) for rows in blocks), length)
+    # BLAS's own threads would compete with ours.
     with _native_threads().limit(limits=1, user_api="blas"), ThreadPoolExecutor(_cores()) as pool:
-        queued: deque[Future[None]] = deque()
-        for rows in blocks:
-            queued.append(pool.submit(task, rows))
-            if len(queued) > 2 * _cores():
-                queued.popleft().result()
-        for future in queued:
-            future.result()
+        return _joined(_on_threads(pool, work, blocks), length)
+
+
+def _on_threads(
+    pool: ThreadPoolExecutor, work: Callable[[slice], NDArray], blocks: Iterator[slice]
+) -> Iterator[tuple[slice, NDArray]]:
+    queued: deque[Future] = deque()
+    for block in blocks:
+        queued.append(pool.submit(lambda rows: (rows, work(rows)), block))
+        if len(queued) > 2 * _cores():  # few blocks wait, so Ctrl-C acts at once
+            yield queued.popleft().result()
+    yield from (future.result() for future in queued)
+
+
+def _joined(parts: Iterator[tuple[slice, NDArray]], length: int) -> NDArray:
+    rows, part = next(parts)
+    result = np.empty((length, *part.shape[1:]), part.dtype)
+    result[rows] = part
+    for rows, part in parts:
+        result[rows] = part
+    return result

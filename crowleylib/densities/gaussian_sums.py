@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from .blocks import CACHE_VALUES, in_blocks, slices
 from .rounding import FloatArray
 
-_TILE = 4096  # samples at a time
+_TILE = 2048  # samples at a time
 _UNDERFLOW = -700.0  # exp is ten times slower below this
 _CANCELS = 1e7  # beyond this ‖x‖², in widths from the centre, expanding the square loses 1e-8
 
@@ -20,47 +20,39 @@ def log_gaussian_sums(
     −‖x − z‖²/2 = x·z − ‖x‖²/2 − ‖z‖²/2 is one matrix product. Its terms cancel for a query many
     widths from the centre of the samples, so such a query takes its differences directly.
     """
-    M, D = samples.shape
+    M = len(samples)
     centre = np.median(samples[:: max(1, M // 256)], axis=0)
-    z, z_squares = _centred(samples, centre, width)
-    tiles = [
-        (tile, _augmented(z[tile], 1, -z_squares[tile] / 2).T.copy()) for tile in slices(M, _TILE)
-    ]
-    farthest = np.sqrt(z_squares.max())
-    step = max(CACHE_VALUES // min(M, _TILE), min(D, 64))
+    tiles = list(slices(M, _TILE))
+    rights = []
+    for tile in tiles:
+        z, squares = _centred(samples[tile], centre, width)
+        rights.append(np.vstack([z.T, np.ones(len(z)), squares / -2]))
+    farthest = np.sqrt(-2 * min(right[-1].min() for right in rights))
 
     def log_sums(rows: slice) -> FloatArray:
-        x, x_squares = _centred(queries[rows], centre, width)
-        left, direct = _augmented(x, -x_squares / 2, 1), x_squares > _CANCELS
-        may_underflow = direct | (-((np.sqrt(x_squares) + farthest) ** 2) / 2 < _UNDERFLOW)
-        parts = np.empty((len(tiles), len(x)))
-        buffer = np.empty(step * min(M, _TILE))
-        for sums, (tile, right) in zip(parts, tiles, strict=True):
-            for few in slices(len(x), step):
-                exponents = buffer[: (few.stop - few.start) * right.shape[1]]
-                exponents = np.matmul(left[few], right, out=exponents.reshape(-1, right.shape[1]))
-                if direct[few].any():
-                    far = queries[rows][few][direct[few]]
-                    exponents[direct[few]] = (
-                        cdist(far, samples[tile], "sqeuclidean", w=width**-2.0) / -2
-                    )
-                if leave_one_out:
-                    _omit_own(exponents, np.arange(few.start, few.stop) + rows.start - tile.start)
-                sums[few] = _log_row_sums(exponents, shift=may_underflow[few].any())
+        x, squares = _centred(queries[rows], centre, width)
+        left = np.column_stack([x, squares / -2, np.ones(len(x))])
+        direct = np.flatnonzero(squares > _CANCELS)
+        may_underflow = (np.sqrt(squares.max()) + farthest) ** 2 / -2 < _UNDERFLOW
+        parts, buffer = np.empty((len(tiles), len(x))), np.empty(len(x) * min(M, _TILE))
+        for part, tile, right in zip(parts, tiles, rights, strict=True):
+            exponents = buffer[: len(x) * right.shape[1]].reshape(len(x), -1)
+            np.matmul(left, right, out=exponents)
+            if len(direct):
+                far = queries[rows][direct]
+                exponents[direct] = cdist(far, samples[tile], "sqeuclidean", w=width**-2.0) / -2
+            if leave_one_out:
+                _omit_own(exponents, np.arange(rows.start, rows.stop) - tile.start)
+            part[:] = _log_row_sums(exponents, shift=may_underflow or leave_one_out)
         return np.logaddexp.reduce(parts, axis=0)
 
-    return in_blocks(log_sums, len(queries), step * max(1, 8 // len(tiles)))
+    size = 4 * CACHE_VALUES // max(min(M, _TILE), samples.shape[1])
+    return in_blocks(log_sums, len(queries), size)
 
 
 def _centred(X: FloatArray, centre: FloatArray, width: FloatArray) -> tuple[FloatArray, FloatArray]:
     scaled = ((X - centre) / width).clip(-1e150, 1e150)  # so that the squares stay finite
     return scaled, np.einsum("ij,ij->i", scaled, scaled)
-
-
-def _augmented(X: FloatArray, first: float | FloatArray, second: float | FloatArray) -> FloatArray:
-    result = np.empty((len(X), X.shape[1] + 2))
-    result[:, :-2], result[:, -2], result[:, -1] = X, first, second
-    return result
 
 
 def _omit_own(exponents: FloatArray, columns: NDArray[np.intp]) -> None:
@@ -70,13 +62,11 @@ def _omit_own(exponents: FloatArray, columns: NDArray[np.intp]) -> None:
 
 def _log_row_sums(exponents: FloatArray, *, shift: bool) -> FloatArray:
     """Return log Σ exp along each row, overwriting `exponents`."""
-    top = np.zeros(len(exponents))
+    top: FloatArray | float = 0.0
     if shift:
-        top = exponents.max(axis=1)
-        if top.min() < _UNDERFLOW / 2:
+        largest = exponents.max(axis=1)
+        if largest.min() < _UNDERFLOW / 2:  # else every row dwarfs what is about to be clipped
+            top = largest
             exponents -= np.where(np.isfinite(top), top, 0)[:, None]
-        else:  # every row has a term that dwarfs those which are about to be clipped
-            top[:] = 0
-        np.maximum(exponents, _UNDERFLOW, out=exponents)
-    with np.errstate(divide="ignore"):
-        return top + np.log(np.exp(exponents, out=exponents).sum(axis=1))
+        exponents.clip(_UNDERFLOW, 1, out=exponents)
+    return top + np.log(np.exp(exponents, out=exponents) @ np.ones(exponents.shape[1]))

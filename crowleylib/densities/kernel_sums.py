@@ -52,18 +52,19 @@ class KernelSums:
 
     def _counted(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Count the samples in a flat window."""
+        tree = self._tree
 
         def count(rows: slice) -> NDArray[np.intp]:
             radii = kernel.reach * (1 + self._slack(kernel, X[rows]))
             points = self._scaled(X[rows])
-            return self._tree.query_ball_point(points, radii, kernel.norm, return_length=True)
+            return tree.query_ball_point(points, radii, kernel.norm, return_length=True)
 
         with np.errstate(divide="ignore"):
             return np.log(in_blocks(count, len(X), min(512, 2**27 // self.samples.size)))
 
     def _nearby(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Sum over the samples within reach of each group of neighbouring queries."""
-        order = KDTree(self._scaled(X), _GROUP).indices
+        tree, order = self._tree, KDTree(self._scaled(X), _GROUP).indices
 
         def log_sums(rows: slice) -> FloatArray:
             group = X[order[rows]]
@@ -71,7 +72,7 @@ class KernelSums:
             middle = (points.min(axis=0) + points.max(axis=0)) / 2
             spread = np.linalg.norm(points - middle, kernel.norm, axis=1).max()
             radius = 1.01 * (spread + kernel.reach) + 1e-15 * np.abs(middle).sum()
-            near = self._tree.query_ball_point(middle, radius, kernel.norm)
+            near = tree.query_ball_point(middle, radius, kernel.norm)
             return self._direct(kernel, group, self.samples[near])
 
         result = np.empty(len(X))

@@ -37,6 +37,8 @@ class NormalDensity(ContinuousDensity):
     array([3.])
     """
 
+    _closed_form = True
+
     def __init__(self, covariance: str = "full", ddof: int = 0, shrinkage: float = 0) -> None:
         self.covariance = covariance
         self.ddof = ddof
@@ -69,14 +71,13 @@ class NormalDensity(ContinuousDensity):
 
     def _squared_distance(self, X: FloatArray) -> FloatArray:
         def squares(rows: slice) -> FloatArray:
-            deviations = self._used(X[rows] - self.mean_)
-            if self._scales is None:
-                white = deviations @ self._whitening
-            else:
-                white = np.multiply(deviations, self._scales, out=deviations)
-            return np.einsum("ij,ij->i", white, white)
+            deviations = self._used(X[rows] - self.mean_).T
+            if self._precisions is not None:
+                return self._precisions @ np.square(deviations, out=deviations)
+            white = self._whitening.T @ deviations
+            return np.einsum("ij,ij->j", white, white)
 
-        return in_blocks(squares, len(X), max(CACHE_VALUES // X.shape[1], 256))
+        return in_blocks(squares, len(X), 4 * CACHE_VALUES // X.shape[1])
 
     def _fit(self, X: FloatArray, pool: Pool | None) -> None:
         form = one_of(self.covariance, "covariance", FORMS)
@@ -138,7 +139,7 @@ class NormalDensity(ContinuousDensity):
         self.covariance_[np.ix_(self.used_features_, self.used_features_)] = covariance
         self._whitening = whitening(covariance)
         scales = np.diag(self._whitening)
-        self._scales = scales.copy() if is_diagonal(covariance) else None
+        self._precisions = scales**2 if is_diagonal(covariance) else None
         self._log_peak = np.log(scales).sum() - len(scales) / 2 * np.log(2 * np.pi)
 
     def _sample(self, n: int, rng: np.random.Generator) -> FloatArray:

@@ -131,7 +131,7 @@ class _ProductSpheres(Spheres):
         scores = np.column_stack([x, np.ones(len(x))]).astype(np.float32) @ self.rough.T
 
         # The S-th smallest of the minima of disjoint groups is at least the S-th smallest of all.
-        groups = min(M, max(16 * S, 256))
+        groups = min(M, max(16 * S, 1024))
         minima = scores[:, : M - M % groups].reshape(len(x), -1, groups).min(axis=1)
         bound = np.partition(minima, S - 1, axis=1)[:, S - 1]
         radius = np.sqrt((bound + squares).clip(0))
