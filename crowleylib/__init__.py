@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .checks import check, hint
+    from .checks import check, hint, score
     from .decisions.bayes import BayesClassifier
     from .decisions.bayes_rule import minimum_risk, posterior
     from .decisions.histogram_ratio import HistogramRatioClassifier
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
-    "checks": ["check", "hint"],
+    "checks": ["check", "hint", "score"],
     "decisions.bayes": ["BayesClassifier"],
     "decisions.bayes_rule": ["minimum_risk", "posterior"],
     "decisions.histogram_ratio": ["HistogramRatioClassifier"],

@@ -46,6 +46,17 @@ def penguins(*features: str) -> tuple[FloatArray, NDArray[np.str_]]:
     return table[columns].to_numpy(float, copy=True), table["species"].to_numpy(str)
 
 
+def halves(X: ArrayLike, y: ArrayLike, seed: int = 0) -> tuple[tuple[NDArray, NDArray], ...]:
+    """Return (X, y) for training and (X, y) to hold out, with each class shared evenly at random.
+
+    Taking every other row would not do: the penguins are listed in pairs, by sex.
+    """
+    samples, labels = np.asarray(X), np.asarray(y)
+    order = np.random.default_rng(seed).permutation(len(labels))
+    order = order[np.argsort(labels[order], kind="stable")]
+    return tuple((samples[rows], labels[rows]) for rows in (order[::2], order[1::2]))
+
+
 def digits() -> tuple[FloatArray, NDArray[np.int64]]:
     """Return 1,797 handwritten digits as 64 pixels from 0 to 16 (Alpaydin and Kaynak)."""
     return bundled.load_digits(return_X_y=True)

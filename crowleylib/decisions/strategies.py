@@ -117,7 +117,7 @@ class _Ratios:
         return float(np.append(self.log_ratios, -np.inf)[np.count_nonzero(above == 1)])
 
 
-def _fill(costs: FloatArray, budget: float) -> FloatArray:
+def _fill(costs: np.ndarray, budget: float) -> FloatArray:
     """Return what part of each item a budget buys, when items are bought in order."""
     spent = np.cumsum(costs)
     whole = spent <= budget * (1 + TOLERANCE)

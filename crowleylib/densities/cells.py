@@ -49,7 +49,7 @@ class OccupiedCells:
     def __init__(
         self, grid: Grid, X: NDArray, used: NDArray[np.bool_], codes: NDArray | None = None
     ) -> None:
-        self._grid, self._features = grid, np.flatnonzero(used)
+        self._grid, self._features = grid, np.flatnonzero(used).tolist()
         ends = np.array([(column.min(), column.max()) for column in X.T]).T
         self._low, self._high = grid.index(ends) + np.array([[-1], [1]])
         sides = (self._high - self._low + 1)[used]
@@ -104,7 +104,7 @@ class OccupiedCells:
         if self._key_type is None:  # too many cells to number: the indices' bytes are the key
             index = self._grid.index(X)[:, self._features] + 0.0  # makes -0.0 into 0.0
             return np.ascontiguousarray(index).view(f"V{8 * index.shape[1]}")[:, 0]
-        keys = np.zeros(len(X), self._key_type)
+        keys: NDArray = np.zeros(len(X), self._key_type)
         for feature, stride in zip(self._features, self._strides, strict=True):
             if X.dtype == np.uint8:  # pixels have 256 values, so each is worked out once
                 keys += (self._place(np.arange(256), feature) * stride).take(X[:, feature])

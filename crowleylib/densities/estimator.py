@@ -34,7 +34,7 @@ class Estimator(BaseEstimator):
 
     def _remember_features(self, D: int, names: list[str] | None) -> None:
         self.n_features_in_ = D
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if names is not None:
             self.feature_names_in_ = np.array(names, dtype=object)
 

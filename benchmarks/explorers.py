@@ -1,0 +1,83 @@
+"""A redraw of each explorer, beside the same figure drawn the usual way, through `interact`."""
+
+import itertools
+import pkgutil
+from functools import partial
+from importlib import import_module
+
+import ipywidgets
+import matplotlib.pyplot as plt
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from matplotlib_inline.backend_inline import configure_inline_support
+
+from crowleylib import explorers
+from crowleylib.explorers.frame import Explorer, limits
+from crowleylib.plots.style import STYLE
+
+from .timing import best_times, print_head, print_row
+
+MOVES = 4
+
+
+def explorer_classes() -> list[type[Explorer]]:
+    """Return every explorer of the course."""
+    modules = [
+        import_module(m.name)
+        for m in pkgutil.iter_modules(explorers.__path__, "crowleylib.explorers.")
+    ]
+    found = [
+        value for module in modules for value in vars(module).values() if isinstance(value, type)
+    ]
+    return [
+        kind for kind in dict.fromkeys(found) if issubclass(kind, Explorer) and kind is not Explorer
+    ]
+
+
+def move(explorer: Explorer) -> None:
+    """Move the first slider to and fro about its start, or else the first menu."""
+    controls = list(explorer.controls.values())
+    control = next((c for c in controls if "Slider" in type(c).__name__), controls[0])
+    start = control.value
+    if hasattr(control, "options"):
+        other = control.options[control.index - 1 if control.index else 1]
+    else:
+        end = max(limits(control), key=lambda limit: abs(limit - start))
+        other = (
+            start + (end - start) / 10
+            if isinstance(start, float)
+            else start + (1 if end > start else -1)
+        )
+    for value in itertools.islice(itertools.cycle([other, start]), MOVES):
+        control.value = value
+
+
+def through_interact(kind: type[Explorer]) -> Explorer:
+    """Return an explorer whose controls make a new inline figure on each move."""
+    explorer = kind()
+
+    def redraw(**values: object) -> None:
+        with plt.rc_context(STYLE):
+            explorer.layout(plt.figure(figsize=explorer.size, dpi=explorer.figure.dpi))
+            print(explorer.draw(**values))
+            plt.show()
+
+    explorer._paused = True  # its own frame stays out of it
+    redraw(**explorer.values)  # `interactive` would hide an error
+    ipywidgets.interactive(redraw, **explorer.controls).update()
+    return explorer
+
+
+def redraws() -> None:
+    """Print the kernel's time from a move to the published picture."""
+    shell = InteractiveShell.instance()
+    plt.switch_backend("inline")
+    configure_inline_support(shell, "inline")
+    print_head("Explorer", "`interact` (ms)", "Ours (ms)", "Ratio")
+    for kind in explorer_classes():
+        with capture_output():
+            ours, usual = kind(), through_interact(kind)
+            ours._ipython_display_()
+            seconds, _ = best_times([partial(move, usual), partial(move, ours)], rounds=2)
+        slow, fast = (1000 * total / MOVES for total in seconds)
+        print_row(kind.__name__, f"{slow:.0f}", f"{fast:.0f}", f"{slow / fast:.1f}×")

@@ -1,0 +1,212 @@
+"""Sheet 05: kernel density estimators."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from ..exercise import Case, Choice, Value, exercise
+
+READY_MADE = [
+    "crowleylib.KernelDensity",
+    "sklearn.neighbors.KernelDensity",
+    "scipy.stats.gaussian_kde",
+]
+
+window_by_hand = Value(
+    "window_by_hand",
+    3 / (5 * 4),
+    mistakes={
+        "That is S/M, the probability of the window. A density also divides by V.": 3 / 5,
+        "The sample at 42 mm lies on the window's edge, and the edge belongs to it.": 2 / (5 * 4),
+        "That is S/V. Divide by the number of samples too, or the area would be M.": 3 / 4,
+        "You counted the samples within w of x. The window reaches only w/2.": 4 / (5 * 4),
+        "The count is right, but in one dimension the window's volume is w itself.": 3 / (5 * 16),
+    },
+    hints=[
+        "Write down where the window round x = 40 begins and ends.",
+        "S counts the samples in the window, its edges included. Then use p = S/(MV).",
+    ],
+)
+
+
+def _estimate_cases(rng: Generator) -> Iterator[Case]:
+    for n, M, D in [(2, 3, 2), (3, 4, 1), (5, 30, 2), (4, 40, 3), (6, 6, 2), (1, 9, 1)]:
+        samples = rng.normal(size=(M, D)).round(2)
+        x = samples[:n] + rng.uniform(-0.3, 0.3, (n, D)).round(2)
+        yield x, samples, rng.choice([0.725, 1.625, 2.425])  # no rounded value is on an edge
+    yield np.linspace(-4, 4, 80)[:, None], rng.normal(size=(12, 1)), rng.uniform(0.5, 0.8)
+
+
+def _window_cases(rng: Generator) -> Iterator[Case]:
+    yield from _estimate_cases(rng)
+    # Whole numbers put samples exactly on the edge, and in a corner.
+    start = float(rng.integers(-5, 5))
+    yield np.array([[start], [start + 30]]), start + np.array([[-2.0], [1], [3]]), 4.0
+    yield np.full((1, 2), start), start + np.array([[3.0, 3], [0, 5], [1, -1]]), 6.0
+
+
+def _offsets(x: NDArray, samples: NDArray) -> NDArray:
+    return x[:, None, :] - samples[None, :, :]
+
+
+def _in_cube(offsets: NDArray, w: float) -> NDArray:
+    return (np.abs(offsets) <= w / 2).all(axis=2)
+
+
+@exercise(
+    points=2,
+    cases=_window_cases,
+    rules_out=READY_MADE,
+    mistakes={
+        "This is right for D = 1 only. How does the volume grow with D?": lambda x, s, w: (
+            parzen_density(x, s, w) * w ** (x.shape[1] - 1)
+        ),
+        "That is S/M, a probability. Divide by the window's volume to get a density.": (
+            lambda x, s, w: parzen_density(x, s, w) * w ** x.shape[1]
+        ),
+        "Your estimate integrates to M. Divide by the number of samples.": lambda x, s, w: (
+            parzen_density(x, s, w) * len(s)
+        ),
+        "You divide by the number of queries. M is the number of samples.": lambda x, s, w: (
+            parzen_density(x, s, w) * len(s) / len(x)
+        ),
+        "A sample on the window's edge is left out. The edge belongs to it: ≤, not <.": (
+            lambda *case: parzen_density(*case, inside=lambda d, w: (abs(d) < w / 2).all(axis=2))
+        ),
+        "Your window reaches w to each side. w is its whole side, so it reaches w/2.": (
+            lambda *case: parzen_density(*case, inside=lambda d, w: _in_cube(d, 2 * w))
+        ),
+        "You count a sample that is close in any one feature. It must be close in all.": (
+            lambda *case: parzen_density(*case, inside=lambda d, w: (abs(d) <= w / 2).any(axis=2))
+        ),
+        "Your window is a ball. The hypercube tests each feature on its own.": lambda *case: (
+            parzen_density(*case, inside=lambda d, w: np.linalg.norm(d, axis=2) <= w / 2)
+        ),
+        "Samples far away on one side are counted. Compare the absolute difference.": (
+            lambda *case: parzen_density(*case, inside=lambda d, w: (d <= w / 2).all(axis=2))
+        ),
+    },
+    hints=[
+        "For one query, a sample is inside when every one of its D differences is small enough.",
+        "x[:, None, :] - samples[None, :, :] holds all the differences, shape (n, M, D).",
+        "Reduce over the features first, then count over the samples. What is a cube's volume?",
+    ],
+)
+def parzen_density(
+    x: NDArray, samples: NDArray, w: float, *, inside: Callable = _in_cube
+) -> NDArray:
+    M, D = samples.shape
+    return inside(_offsets(x, samples), w).sum(axis=1) / (M * w**D)
+
+
+def _bumps(x: NDArray, samples: NDArray, sigma: float) -> NDArray:
+    """Return each sample's Gaussian bump at each query, with height 1, shape (n, M)."""
+    return np.exp(-(_offsets(x, samples) ** 2).sum(axis=2) / (2 * sigma**2))
+
+
+def _volume(sigma: float, D: int) -> float:
+    return (2 * np.pi) ** (D / 2) * sigma**D
+
+
+@exercise(
+    points=2,
+    cases=_estimate_cases,
+    rules_out=READY_MADE,
+    mistakes={
+        "This is right for D = 1 only. The bump is σ wide along each of its D axes.": (
+            lambda x, s, sigma: gaussian_density(x, s, sigma) * sigma ** (x.shape[1] - 1)
+        ),
+        "Your normaliser is the one for D = 1. Every feature brings its own √(2π)·σ.": (
+            lambda x, s, sigma: _bumps(x, s, sigma).mean(axis=1) / _volume(sigma, 1)
+        ),
+        "The power of σ is right, but √(2π) also comes once for each feature.": (
+            lambda x, s, sigma: gaussian_density(x, s, sigma) * _volume(1, x.shape[1] - 1)
+        ),
+        "The bumps have height 1. Divide by the volume under one bump.": lambda x, s, sigma: _bumps(
+            x, s, sigma
+        ).mean(axis=1),
+        "Your estimate integrates to M. Average the bumps; do not just add them.": (
+            lambda x, s, sigma: gaussian_density(x, s, sigma) * len(s)
+        ),
+        "The exponent lacks its ½, so the bumps are too narrow.": lambda x, s, sigma: (
+            _bumps(x, s, sigma / np.sqrt(2)).mean(axis=1) / _volume(sigma, x.shape[1])
+        ),
+        "The exponent divides by σ where it needs σ².": lambda x, s, sigma: (
+            _bumps(x, s, np.sqrt(sigma)).mean(axis=1) / _volume(sigma, x.shape[1])
+        ),
+        "You treat sigma as a variance. It is the standard deviation.": lambda x, s, sigma: (
+            gaussian_density(x, s, np.sqrt(sigma))
+        ),
+    },
+    hints=[
+        "Start as in parzen_density, but turn each difference into a squared distance.",
+        "A bump's height depends on that squared distance and on σ². Average over the samples.",
+        "The bump is a product of D one-dimensional bumps, so its volume is a product too.",
+    ],
+)
+def gaussian_density(x: NDArray, samples: NDArray, sigma: float) -> NDArray:
+    return _bumps(x, samples, sigma).mean(axis=1) / _volume(sigma, samples.shape[1])
+
+
+def _held_out_cases(rng: Generator) -> Iterator[Case]:
+    for M in (3, 8, 25):
+        yield rng.normal(size=M).round(1) + np.arange(M) / 100, rng.choice([0.6, 1.4, 2.2])
+    twin = round(rng.normal(), 1)
+    yield np.array([twin, twin + 1.5, twin, twin - 0.7]), 0.8
+
+
+def _held_out(samples: NDArray, sigma: float, left_out: NDArray | None = None) -> NDArray:
+    """Return the density at each sample, from the samples that its row of `left_out` spares."""
+    kept = ~(np.eye(len(samples), dtype=bool) if left_out is None else left_out)
+    bumps = _bumps(samples[:, None], samples[:, None], sigma) / _volume(sigma, 1)
+    return (bumps * kept).sum(axis=1) / kept.sum(axis=1)
+
+
+@exercise(
+    points=3,
+    cases=_held_out_cases,
+    rules_out=READY_MADE,
+    mistakes={
+        "Each sample is scored with its own bump included, so the narrowest σ would win.": (
+            lambda s, sigma: np.log(gaussian_density(s[:, None], s[:, None], sigma)).mean()
+        ),
+        "With one sample left out, the average is over M − 1 bumps, not M.": lambda s, sigma: (
+            leave_one_out_score(s, sigma) + np.log(1 - 1 / len(s))
+        ),
+        "That is the sum of the logarithms. The task asks for their mean.": lambda s, sigma: (
+            leave_one_out_score(s, sigma) * len(s)
+        ),
+        "That is the logarithm of the mean. Take each logarithm first, then average.": (
+            lambda s, sigma: np.log(_held_out(s, sigma).mean())
+        ),
+        "That is the mean density. The score is the mean of its logarithm.": lambda s, sigma: (
+            _held_out(s, sigma).mean()
+        ),
+        "You leave out every sample of the same value. Leave out one, by its position.": (
+            lambda s, sigma: np.log(_held_out(s, sigma, s[:, None] == s)).mean()
+        ),
+    },
+    hints=[
+        "For each position m, you need the estimate at samples[m] from all the other samples.",
+        "np.delete drops one position. Your gaussian_density wants columns, shape (M, 1).",
+    ],
+)
+def leave_one_out_score(samples: NDArray, sigma: float) -> float:
+    return float(np.log(_held_out(samples, sigma)).mean())
+
+
+very_wide_kernel = Choice(
+    "very_wide_kernel",
+    "c",
+    mistakes={
+        "The densities do become equal, but Bayes' rule still multiplies them by the priors.": "a",
+        "That is the other extreme: as σ shrinks, the nearest bump outweighs all the rest.": "b",
+        "The densities do tend to 0, but a posterior depends only on their ratios.": "d",
+    },
+    hints=[
+        "With a huge σ, how much does a bump's height vary over the range of the data?",
+        "Each class's density is an average of such bumps. Put them into Bayes' rule.",
+    ],
+)

@@ -1,0 +1,1 @@
+"""The `crowley` command: a student's workbook folder, making sheets, and grading them."""

@@ -1,0 +1,1 @@
+"""Pictures with controls. `frame` holds what they share, and each other module is one topic."""

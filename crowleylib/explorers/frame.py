@@ -1,0 +1,182 @@
+"""The frame of every explorer: its controls, then a picture and its numbers, redrawn in place.
+
+The picture is an ordinary output, updated through its display handle, so it is still there when
+the notebook is reopened or exported. Only what moves is drawn again, over a kept background.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from io import BytesIO
+from typing import Any
+
+import ipywidgets as widgets
+import matplotlib as mpl
+import numpy as np
+from IPython.display import DisplayHandle, display
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from PIL import Image
+
+from ..plots.style import STYLE, Picture, blank_figure
+
+
+class Explorer:
+    """A subclass passes its controls to `__init__`, and writes `layout` and `draw`.
+
+    From code, `set(name=value)` moves controls, and `numbers` and `png` hold the result.
+    """
+
+    alt = ""
+    """What the picture shows, for readers who cannot see it."""
+    size = (9.0, 3.5)
+
+    def __init__(self, **controls: widgets.ValueWidget) -> None:
+        self.controls = controls
+        self._shown: list[tuple[DisplayHandle, DisplayHandle]] = []
+        self._view: list | None = None
+        self._paused = False
+        with mpl.rc_context(STYLE):
+            self.figure = blank_figure(self.size)
+            self.layout(self.figure)
+        for ax in self.figure.axes:
+            ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())  # what moves must not rescale the axes
+        self._render()
+        for name, control in controls.items():
+            control.observe(lambda _, name=name: self._moved(name), "value")
+
+    def layout(self, figure: Figure) -> None:
+        """Add the axes, with their labels and limits, and draw what never moves."""
+        raise NotImplementedError
+
+    def draw(self, *args: Any, **values: Any) -> dict[str, str]:
+        """Draw what depends on the controls, and return the numbers to show as {label: text}.
+
+        What it adds to the axes is removed again. It may change limits, labels and titles, which
+        costs a slower, full redraw.
+        """
+        raise NotImplementedError
+
+    def follow(self, name: str) -> dict[str, Any]:
+        """Return the values that other controls take when this one moves, as for a preset."""
+        return {}
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The present value of each control."""
+        return {name: control.value for name, control in self.controls.items()}
+
+    def set(self, **values: Any) -> None:
+        """Move controls, as a reader would, and redraw once."""
+        for name, value in values.items():
+            self._check(name, value)
+        for name, value in values.items():
+            self._place({name: value})
+            self._place(self.follow(name))
+        self._render()
+
+    def _check(self, name: str, value: Any) -> None:
+        if name not in self.controls:
+            raise ValueError(f"No control is called {name!r}. Use: {', '.join(self.controls)}.")
+        control = self.controls[name]
+        if hasattr(control, "options") and value not in control.options:
+            raise ValueError(f"{name} must be one of {list(control.options)}, not {value!r}.")
+        if hasattr(control, "min"):
+            low, high = limits(control)
+            if not low - 1e-9 * abs(low) <= value <= high + 1e-9 * abs(high):
+                raise ValueError(f"{name} must be between {low:g} and {high:g}, not {value!r}.")
+
+    def _place(self, values: dict[str, Any]) -> None:
+        self._paused = True
+        try:
+            for name, value in values.items():
+                self.controls[name].value = value
+        finally:
+            self._paused = False
+
+    def _moved(self, name: str) -> None:
+        if self._paused:
+            return
+        try:
+            self._place(self.follow(name))
+            self._render()
+        except Exception as error:  # Jupyter would hide it in a log that nobody has open
+            self.numbers = {"This setting could not be drawn": f"{type(error).__name__}: {error}"}
+            self._publish()
+            raise
+
+    @contextmanager
+    def _drawn(self) -> Iterator[list[Artist]]:
+        """Call `draw`, yield the artists that it added, and take them away again."""
+        still = {artist for ax in self.figure.axes for artist in ax.get_children()}
+
+        def added() -> list[Artist]:
+            return [a for ax in self.figure.axes for a in ax.get_children() if a not in still]
+
+        try:
+            with mpl.rc_context(STYLE):
+                self.numbers = self.draw(**self.values)
+                yield added()
+        finally:
+            for artist in added():
+                artist.remove()
+            for ax in self.figure.axes:
+                ax.containers.clear()
+
+    def _render(self) -> None:
+        canvas: Any = self.figure.canvas
+        with self._drawn() as moving:
+            view = [
+                (ax.get_xlim(), ax.get_ylim(), ax.get_xlabel(), ax.get_ylabel(), ax.get_title())
+                for ax in self.figure.axes
+            ]
+            if view != self._view:
+                for artist in moving:
+                    artist.set_visible(False)
+                canvas.draw()
+                self.figure.set_layout_engine("none")  # the axes stay put from now on
+                self._view, self._background = view, canvas.copy_from_bbox(self.figure.bbox)
+            canvas.restore_region(self._background)
+            for artist in sorted(moving, key=Artist.get_zorder):
+                artist.set_visible(True)
+                self.figure.draw_artist(artist)
+        picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        picture.save(buffer := BytesIO(), "PNG", compress_level=1)
+        self.png = buffer.getvalue()
+        self._publish()
+
+    def _outputs(self) -> tuple[Picture, dict[str, str]]:
+        html = " &emsp; ".join(
+            f'<span style="display: inline-block">{escape(label)}: <b>{escape(text)}</b></span>'
+            for label, text in self.numbers.items()
+        )
+        plain = "; ".join(f"{label}: {text}" for label, text in self.numbers.items())
+        # With its size given, the page does not jump while a new picture is decoded.
+        width, height = self.figure.canvas.get_width_height()
+        return (
+            Picture(self.png, alt=self.alt, width=width, height=height),
+            {"text/html": f'<div class="tex2jax_ignore">{html}</div>', "text/plain": plain},
+        )
+
+    def _publish(self) -> None:
+        for picture_handle, numbers_handle in self._shown:
+            picture, numbers = self._outputs()
+            picture_handle.update(picture)
+            numbers_handle.update(numbers, raw=True)
+
+    def _ipython_display_(self) -> None:
+        box = widgets.Box(list(self.controls.values()), layout={"flex_flow": "row wrap"})
+        labels = ", ".join(control.description for control in self.controls.values())
+        without_kernel = {"text/plain": f"Run this cell to get the controls: {labels}."}
+        display(box._repr_mimebundle_() | without_kernel, raw=True)
+        handles, (picture, numbers) = (DisplayHandle(), DisplayHandle()), self._outputs()
+        handles[0].display(picture)
+        handles[1].display(numbers, raw=True)
+        self._shown.append(handles)
+
+
+def limits(slider: Any) -> tuple[float, float]:
+    """Return a slider's least and greatest value."""
+    if isinstance(slider, widgets.FloatLogSlider):
+        return slider.base**slider.min, slider.base**slider.max
+    return slider.min, slider.max

@@ -1,0 +1,46 @@
+"""A reader's own data, and a reader's own function, inside an explorer."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from .. import datasets
+from ..densities.inputs import as_numbers
+from ..densities.rounding import FloatArray, varying
+from ..plots import OWN
+
+
+def one_feature(samples: ArrayLike | None, label: str | None) -> tuple[FloatArray, str]:
+    """Return samples of shape (M, 1) and their axis label; by default, the penguins' bills."""
+    if samples is None:
+        return datasets.penguins("bill_length_mm")[0], label or "bill length (mm)"
+    X = as_numbers(samples).copy()
+    if X.shape[1] != 1:
+        raise ValueError(f"This explorer shows one feature, not {X.shape[1]}. Pass one column.")
+    if not varying(X).all():
+        raise ValueError("The samples all have the same value, so there is no spread to explore.")
+    return X, label or str(getattr(samples, "name", None) or "x")
+
+
+def own_curve(
+    ax: Axes, x: FloatArray, function: Callable | None, *arguments: Any
+) -> dict[str, str]:
+    """Draw `function(*arguments)` over x. If that fails, return what to tell its author."""
+    if function is None:
+        return {}
+    try:
+        with np.errstate(all="ignore"):
+            result = function(*deepcopy(arguments))
+        if result is None or result is ...:
+            return {"your function": "returns nothing yet"}
+        values = np.asarray(result, dtype=float)
+    except Exception as error:
+        return {"your function": f"raised {type(error).__name__}: {error}"}
+    if values.size != x.size:
+        return {"your function": f"returned shape {values.shape}, not ({x.size},)"}
+    ax.plot(x.ravel(), values.ravel(), "--", color=OWN)
+    return {"your function": "the dashed red curve"}

@@ -1,0 +1,23 @@
+"""One style, and the figures that several lessons share. Each of those draws on an `ax`."""
+
+from .classes import class_densities, decision_regions, posteriors, rug, scatter_classes
+from .densities import covariance_ellipse, density_curve
+from .style import CLASS_COLOURS, ESTIMATE, FAINT, OWN, TRUTH, class_colours, figure, show
+
+__all__ = [
+    "CLASS_COLOURS",
+    "ESTIMATE",
+    "FAINT",
+    "OWN",
+    "TRUTH",
+    "class_colours",
+    "class_densities",
+    "covariance_ellipse",
+    "decision_regions",
+    "density_curve",
+    "figure",
+    "posteriors",
+    "rug",
+    "scatter_classes",
+    "show",
+]

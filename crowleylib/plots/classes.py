@@ -1,0 +1,69 @@
+"""Pictures of labelled samples, and of what a classifier makes of them."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from numpy.typing import ArrayLike
+
+from ..decisions.bayes import BayesClassifier
+from .densities import density_curve
+from .style import TRUTH, class_colours
+
+_MARKERS = "o^sDvP*X<>"  # so that classes differ by more than colour
+
+
+def scatter_classes(ax: Axes, X: ArrayLike, y: ArrayLike, **style: Any) -> None:
+    """Draw samples of two features, with each class's colour, marker and label."""
+    points, labels = np.asarray(X), np.asarray(y)
+    style = {"markersize": 4.5, "markeredgewidth": 0.3, "markeredgecolor": TRUTH, **style}
+    for k, (label, colour) in enumerate(class_colours(labels).items()):
+        marker = _MARKERS[k % len(_MARKERS)]
+        ax.plot(*points[labels == label].T, marker, color=colour, label=str(label), **style)
+
+
+def rug(ax: Axes, x: ArrayLike, y: ArrayLike | None = None) -> None:
+    """Mark samples of one feature along the bottom, in a row for each class if y is given."""
+    values = np.ravel(x)
+    if y is None:
+        rows = [(values, TRUTH)]
+    else:
+        rows = [(values[np.ravel(y) == k], c) for k, c in class_colours(np.ravel(y)).items()]
+    for row, (marks, colour) in enumerate(rows):
+        height, along_bottom = np.full(len(marks), 0.02 + 0.03 * row), ax.get_xaxis_transform()
+        ax.plot(marks, height, "|", color=colour, alpha=0.5, markersize=6, transform=along_bottom)
+
+
+def class_densities(ax: Axes, model: BayesClassifier, x: ArrayLike, **style: Any) -> None:
+    """Draw p(x | class) for each class of a classifier of one feature."""
+    colours = class_colours(model.classes_).items()
+    for (label, colour), density in zip(colours, model.densities_, strict=True):
+        density_curve(ax, density, x, color=colour, label=str(label), **style)
+
+
+def posteriors(ax: Axes, model: Any, x: ArrayLike, **style: Any) -> None:
+    """Draw P(class | x) for each class of a classifier of one feature."""
+    colours = class_colours(model.classes_).items()
+    for (label, colour), P in zip(colours, model.predict_proba(x).T, strict=True):
+        ax.plot(np.ravel(x), P, color=colour, label=str(label), **style)
+
+
+def decision_regions(ax: Axes, model: Any, resolution: int = 200) -> None:
+    """Tint the plane, within the axes' present limits, by the class decided at each point."""
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    stretch = np.sqrt((right - left) / (top - bottom)) if ax.get_aspect() == 1 else 1
+    across, up = (
+        np.linspace(0, 1, 2 * round(resolution * s) + 1)[1::2] for s in (stretch, 1 / stretch)
+    )
+    grid = np.meshgrid(left + (right - left) * across, bottom + (top - bottom) * up)
+    decided = np.searchsorted(model.classes_, model.predict(np.reshape(grid, (2, -1)).T))
+    tints = to_rgba_array(list(class_colours(model.classes_).values()), alpha=0.25)
+    ax.imshow(
+        (255 * tints).astype(np.uint8)[decided.reshape(grid[0].shape)],
+        extent=(left, right, bottom, top),
+        origin="lower",
+        aspect=ax.get_aspect(),
+        interpolation="nearest",
+        zorder=0,
+    )

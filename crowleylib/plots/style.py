@@ -1,0 +1,76 @@
+"""The workbook's colours and figures, and showing a figure with its alternative text."""
+
+from collections.abc import Iterable
+from io import BytesIO
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from IPython.display import Image as ShownImage
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+from PIL import Image
+
+CLASS_COLOURS = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),  # Okabe and Ito's
+    *("#332288", "#999933", "#882255", "#777777"),  # Tol's
+)
+"""Colours that stay apart for colour-blind readers, for the classes in their sorted order."""
+ESTIMATE = "#332288"
+"""The colour of an estimate that belongs to no class."""
+TRUTH, OWN, FAINT = "#222222", "#D55E00", "#999999"
+
+_SPECIES = ("Adelie", "Chinstrap", "Gentoo")
+
+STYLE: Any = {
+    "axes.prop_cycle": cycler(color=CLASS_COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 11,
+    "figure.constrained_layout.use": True,
+    "font.size": 10.5,
+    "legend.fontsize": 9.5,
+    "legend.frameon": False,
+    "lines.linewidth": 1.8,
+}
+
+
+class Picture(ShownImage):
+    """A PNG whose alternative text is also its plain form, for front ends that ignore `alt`."""
+
+    def __repr__(self) -> str:
+        return str(self.alt)
+
+
+def class_colours(classes: Iterable[Any]) -> dict[Any, str]:
+    """Return {label: colour} in sorted order. A penguin species keeps its colour in any company."""
+    labels = np.unique(list(classes)).tolist()
+    order = _SPECIES if set(labels) <= set(_SPECIES) else labels
+    return {label: CLASS_COLOURS[order.index(label) % len(CLASS_COLOURS)] for label in labels}
+
+
+def blank_figure(size: tuple[float, float]) -> Figure:
+    """Return a figure that pyplot does not know of, so it is never shown twice or left open."""
+    return FigureCanvasAgg(Figure(figsize=size, dpi=96, facecolor="white")).figure
+
+
+def figure(
+    rows: int = 1, columns: int = 1, size: tuple[float, float] | None = None, **options: Any
+) -> tuple[Figure, Any]:
+    """Return a figure and its axes, as `plt.subplots` does, and switch to the workbook's style."""
+    mpl.rcParams.update(STYLE)
+    page = blank_figure(size or (min(9.5, 3.5 + 3 * columns), 0.6 + 2.8 * rows))
+    return page, page.subplots(rows, columns, **options)
+
+
+def show(figure: Figure, alt: str) -> None:
+    """Display the figure. `alt` says what it shows, for readers who cannot see it."""
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    # A palette makes a saved lesson a third of the size, and a plot has few colours.
+    palette = picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    palette.save(png := BytesIO(), "PNG")
+    display(Picture(png.getvalue(), alt=alt))

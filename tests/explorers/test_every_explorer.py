@@ -1,0 +1,51 @@
+"""Take every control of every explorer to its ends, through the callback that a browser uses."""
+
+import itertools
+
+import pytest
+
+from benchmarks.explorers import explorer_classes
+from crowleylib.explorers.frame import limits
+
+pytestmark = pytest.mark.filterwarnings("error")
+each_explorer = pytest.mark.parametrize("kind", explorer_classes(), ids=lambda kind: kind.__name__)
+
+
+def settings(control):
+    if hasattr(control, "options"):
+        return list(control.options)
+    return list(limits(control)) if hasattr(control, "min") else [False, True]
+
+
+def assert_sound(explorer):
+    assert explorer.png.startswith(b"\x89PNG")
+    assert explorer.numbers
+    assert not {"nan", "nan%", "could"} & set(
+        " ".join([*explorer.numbers, *explorer.numbers.values()]).split()
+    )
+
+
+@each_explorer
+def test_each_control_changes_the_result_and_can_be_undone(kind):
+    explorer = kind()
+    start, picture = explorer.values, explorer.png
+    assert explorer.alt
+    for name, control in explorer.controls.items():
+        results = set()
+        for value in settings(control):
+            control.value = value
+            assert_sound(explorer)
+            results.add((explorer.png, str(explorer.numbers)))
+        assert len(results) > 1, f"{name} does nothing"
+        explorer.set(**start)
+        assert explorer.png == picture, f"{name} leaves a trace"
+
+
+@each_explorer
+def test_controls_at_their_ends_together(kind):
+    explorer = kind()
+    ends = {name: settings(control) for name, control in explorer.controls.items()}
+    for pattern in [(0,), (-1,), (0, -1), (-1, 0), (0, 0, -1, -1), (-1, -1, 0, 0)]:
+        choices = zip(ends.items(), itertools.cycle(pattern))
+        explorer.set(**{name: values[end] for (name, values), end in choices})
+        assert_sound(explorer)

@@ -1,0 +1,71 @@
+"""Edit a lesson or a solution as Markdown, through Jupytext.
+
+    python tools/notebook.py draft notebooks/05_kernel_density.ipynb draft.md
+    python tools/notebook.py save notebooks/05_kernel_density.ipynb draft.md
+
+`save` runs a lesson and stores its pictures, or stores a solution and generates its sheet.
+Without a draft it does the same for the notebook as it stands.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+
+from crowleylib.checks.catalogue import sheets
+from crowleylib.course.sheets import notebook_of, sheet_from_solution
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+@main.command()
+@click.argument("notebook", type=FILE)
+@click.argument("markdown", type=FILE)
+def draft(notebook: Path, markdown: Path) -> None:
+    """Write NOTEBOOK as a MARKDOWN draft."""
+    jupytext.write(jupytext.read(notebook), markdown, fmt="md")
+
+
+@main.command()
+@click.argument("notebook", type=FILE)
+@click.argument("markdown", type=FILE, required=False)
+def save(notebook: Path, markdown: Path | None) -> None:
+    """Save NOTEBOOK, from its MARKDOWN draft if one is given."""
+    cells = jupytext.read(markdown or notebook).cells
+    for cell in cells:
+        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+        if cell.cell_type == "code":
+            cell.update(source=formatted(cell.source), outputs=[], execution_count=None)
+    saved = notebook_of(cells)
+    if notebook.parent.name == "solutions":
+        names = [exercise.name for exercise in sheets()[notebook.stem]]
+        sheet = notebook.parents[1] / "exercises" / notebook.name
+        nbformat.write(sheet_from_solution(saved, names), sheet)
+    else:
+        NotebookClient(
+            saved, record_timing=False, store_widget_state=False, coalesce_streams=True
+        ).execute()
+        for cell in saved.cells:
+            for output in cell.get("outputs", ()):
+                # Without its kernel a widget is only an error message; its text stands in for it.
+                output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    nbformat.write(notebook_of(saved.cells), notebook)
+
+
+def formatted(source: str) -> str:
+    """Return a cell's code as ruff lays it out."""
+    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", "cell.py"]
+    return subprocess.check_output(command, input=source, encoding="utf-8").rstrip()
+
+
+if __name__ == "__main__":
+    main()
