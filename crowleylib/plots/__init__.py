@@ -2,6 +2,7 @@
 
 from .classes import class_densities, decision_regions, posteriors, rug, scatter_classes
 from .densities import covariance_ellipse, density_curve
+from .rules import rule_boundary
 from .style import CLASS_COLOURS, ESTIMATE, FAINT, OWN, TRUTH, class_colours, figure, show
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "figure",
     "posteriors",
     "rug",
+    "rule_boundary",
     "scatter_classes",
     "show",
 ]
