@@ -54,7 +54,9 @@ def agree(given: Any, expected: Any, exercise: Exercise) -> bool:
 def pattern(given: Any, expected: Any) -> str:
     """Return a sentence on a simple relation between wrong values and right ones, if any."""
     ours, theirs = as_array(expected), as_array(given)
-    if ours is None or theirs is None or ours.dtype != float or ours.shape != theirs.shape:
+    if ours is None or theirs is None or ours.shape != theirs.shape:
+        return ""
+    if not ours.dtype == theirs.dtype == float:
         return ""
     if np.isnan(theirs).any():
         return "Your result holds NaN. Look for 0/0, or the root or logarithm of a negative number."

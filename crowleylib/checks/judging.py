@@ -49,6 +49,11 @@ def draw_cases(exercise: Exercise, rng: np.random.Generator) -> list[Case] | Non
     return list(exercise.cases(rng)) if isinstance(exercise, Function) else None
 
 
+def outcomes_of(answer: Any, cases: list[Case] | None) -> list[Outcome]:
+    """Return the outcomes of a solution or a known mistake, as if a student had given it."""
+    return [{"value": plain(answer)}] if cases is None else [outcome(answer, c) for c in cases]
+
+
 def judge(exercise: Exercise, cases: list[Case] | None, outcomes: list[Outcome]) -> Verdict:
     """Return the verdict on the outcomes that `attempt` recorded for these cases."""
     if not outcomes:
@@ -119,8 +124,11 @@ def _judge_function(exercise: Function, cases: list[Case], outcomes: list[Outcom
     else:
         fault = shape_fault(result["value"], right)
         status = Status.WRONG_SHAPE if fault else Status.WRONG_VALUE
+        # A relation shows best where there are many values.
+        largest = max(failed, key=lambda i: len(str(expected[i])))
+        relation = pattern(outcomes[largest].get("value"), expected[largest])
         tally = f"Your function is right on {len(cases) - len(failed)} of {len(cases)} inputs."
-        message = fault or f"{tally} {pattern(result['value'], right)}".strip()
+        message = fault or f"{tally} {relation}".strip()
         lines += [f"yours:    {written(result['value'])}", f"expected: {written(right)}"]
 
     if mistake := _known_mistake(exercise, cases, outcomes, failed):

@@ -11,9 +11,8 @@ import numpy as np
 import pytest
 
 from crowleylib.checks import Function
-from crowleylib.checks.attempt import outcome
 from crowleylib.checks.catalogue import sheets
-from crowleylib.checks.judging import Status, draw_cases, judge
+from crowleylib.checks.judging import Status, draw_cases, judge, outcomes_of
 from crowleylib.checks.student import assess
 from crowleylib.course.sheets import sheet_from_solution
 
@@ -73,12 +72,7 @@ def test_each_known_mistake_gets_its_own_message(sheet, exercise):
     for seed in SEEDS:
         cases = draw_cases(exercise, np.random.default_rng(seed))
         for message, wrong in exercise.mistakes.items():
-            outcomes = (
-                [outcome(wrong, case) for case in cases]
-                if cases
-                else [outcome(lambda w: w, (wrong,))]
-            )
-            assert judge(exercise, cases, outcomes).message == message, seed
+            assert judge(exercise, cases, outcomes_of(wrong, cases)).message == message, seed
 
 
 @each_exercise

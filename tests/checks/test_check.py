@@ -1,0 +1,117 @@
+"""What `check`, `hint` and `score` say to a student, for each way an answer can turn out."""
+
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+
+from crowleylib.checks.catalogue import find_exercise
+from crowleylib.checks.student import assess
+
+PRELUDE = """import numpy as np, pandas as pd
+from crowleylib import check, hint, score
+def right(x, samples, w):
+    return (abs(x[:, None] - samples) <= w / 2).all(axis=2).mean(axis=1) / w ** x.shape[1]
+"""
+
+
+@pytest.fixture
+def run(capsys):
+    shell = InteractiveShell.instance()
+    shell.reset()
+
+    def cell(source):
+        shell.run_cell(PRELUDE + source).raise_error()
+        return capsys.readouterr().out
+
+    return cell
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("return right(x, samples, w)", "✓ parzen_density: right. 2 points."),
+        ("return pd.Series(right(x, samples, w))", "right."),
+        ("return (p for p in right(x, samples, w).astype('float32'))", "right."),
+        ("p = right(x, samples, w); x[:] = 0; samples[:] = 0; return p", "right."),
+        ("...", "not attempted"),
+        ("pass", "not attempted"),
+        ("raise NotImplementedError", "not attempted"),
+        ("p = right(x, samples, w)", "returned None"),
+        ("return right(x, samples, w)[:, None]", "wrong shape. It should be an array of shape"),
+        ("return {1: 2}", "but it is a dict"),
+        ("return 'x'", "but it is text"),
+        ("return np.zeros((1000, 1000))", "more than 100,000 values"),
+        ("return 3 * right(x, samples, w) + 1", "expected: ["),
+        ("return 7 * right(x, samples, w)", "7 times the right one"),
+        ("return right(x, samples, w) * np.nan", "holds NaN"),
+        ("return right(x, samples, w) * w ** (x.shape[1] - 1)", "right for D = 1 only"),
+        ("return np.ones(2) @ np.ones(3)", "line 6 of its cell: return np.ones(2) @ np.ones(3)"),
+        ("return undefined", "run that cell first"),
+        ("raise SystemExit", "raised an error. SystemExit"),
+        ("raise KeyboardInterrupt", "interrupted"),
+        ("return parzen_density(x, samples, w)", "RecursionError"),
+        (
+            "from crowleylib import KernelDensity as K; return K('sphere', w).fit(samples).pdf(x)",
+            "calls crowleylib.KernelDensity, which this exercise rules out",
+        ),
+    ],
+)
+def test_a_function(run, body, said):
+    output = run(f"def parzen_density(x, samples, w):\n    {body}\ncheck('parzen_density')")
+    assert said in output
+    assert ("✓" in output) == said.endswith(("right.", "points."))
+    assert "Traceback" not in output
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("window_by_hand = np.float32(0.15)", "right."),
+        ("from fractions import Fraction; window_by_hand = Fraction(3, 20)", "right."),
+        ("window_by_hand = np.array([0.15])", "right."),
+        ("window_by_hand = ...", "not attempted"),
+        ("", "not attempted"),
+        ("window_by_hand = 0.6", "the probability of the window"),
+        ("window_by_hand = 0.153", "is close"),
+        ("window_by_hand = 7", "7 is not it"),
+        ("window_by_hand = 0, 15", "It should be one number, but it is an array of shape (2,)"),
+        ("window_by_hand = '0.15'", "but it is text"),
+    ],
+)
+def test_a_value(run, source, said):
+    output = run(f"{source}\ncheck('window_by_hand')")
+    assert said in output
+    assert "0.15 " not in output
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("very_wide_kernel = ' (C) '; check('very_wide_kernel')", "right."),
+        ("very_wide_kernel = 3; check('very_wide_kernel')", 'one of "a", "b", "c", "d"'),
+        ("very_wide_kernel = list('abcd'); check('very_wide_kernel')", "wrong shape"),
+        ("parzen_density = 0.3; check('parzen_density')", "should be a function"),
+        ("def parzen_density(x): return x\ncheck(parzen_density)", "takes 1 positional argument"),
+        ("check('parzen_densty')", 'Did you mean "parzen_density"?'),
+        ("check(0.15)", "in quotes"),
+        ("score(99)", "No sheet is called"),
+        ("parzen_density = right; window_by_hand = 1; score(5)", "Score: 2 of 9 points."),
+    ],
+)
+def test_other_calls(run, source, said):
+    assert said in run(source)
+
+
+def test_hints_come_one_at_a_time(run):
+    shown = [run("hint('gaussian_density')").count("Hint ") for _ in range(4)]
+    assert shown == [1, 2, 3, 3]
+
+
+def test_an_unknown_mistake_is_drawn():
+    exercise = find_exercise("gaussian_density")
+
+    def tilted(x, samples, sigma):
+        return x[:, 0] ** 2
+
+    curves = assess(exercise, {"gaussian_density": tilted}, seed=0).curves
+    assert curves.axis_name == "x"
+    assert curves.given == pytest.approx(curves.axis**2)
