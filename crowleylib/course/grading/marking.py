@@ -1,0 +1,204 @@
+"""Award a submission its points. This runs in the grader, out of the student's reach."""
+
+import secrets
+import threading
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from ... import __version__
+from ...checks.catalogue import Sheets, find_sheet, sheets
+from ...checks.exercise import Exercise
+from ...checks.judging import Status, Verdict, draw_cases, judge
+from ..private import load_private
+from .limits import VERSIONS, Refused
+from .notebooks import Notebook, find_notebooks, names_in
+from .results import Mark, Result, SheetResult
+from .session import Session
+from .submissions import Submission
+
+_judging = threading.Lock()  # judging changes the warning filters, which threads share
+
+
+@dataclass
+class Marker:
+    """The exercises and settings of one run. Leaving it as a context stops all its work."""
+
+    known: Sheets
+    required: Sequence[str]
+    """Sheets that count even if nobody hands them in."""
+    only_required: bool
+    seed: int
+    timeout: float
+    memory_mb: int
+    private_hashes: Sequence[str]
+    _cancelled: threading.Event = field(default_factory=threading.Event)
+
+    @classmethod
+    def of(
+        cls,
+        seed: int | None,
+        timeout: float,
+        memory_mb: int,
+        chosen: Sequence[str] = (),
+        checks: Sequence[Path] = (),
+    ) -> Self:
+        """Return the marker for the command's options."""
+        private = {path.stem: load_private(path) for path in checks}
+        try:
+            required = [name if name in private else find_sheet(name) for name in chosen]
+        except LookupError as error:
+            raise ValueError(
+                f"--sheet takes one of: {', '.join([*sheets(), *private])}."
+            ) from error
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        hashes = [sha256(path.read_bytes()).hexdigest() for path in checks]
+        known = {**sheets(), **private}
+        return cls(
+            known, sorted({*required, *private}), bool(chosen), seed, timeout, memory_mb, hashes
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._cancelled.set()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Everything but the submissions that the grades depend on."""
+        return {
+            "version": __version__,
+            "seed": self.seed,
+            "timeout": self.timeout,
+            "memory_mb": self.memory_mb,
+            "sheets": list(self.required),
+            "checks": list(self.private_hashes),
+        }
+
+    def counted(self, results: Iterable[Result]) -> Sheets:
+        """Return the sheets that make up the total: those required, and those that anyone did."""
+        found = {sheet for result in results for sheet in result.sheets}
+        return {
+            name: sheet
+            for name, sheet in self.known.items()
+            if name in found or name in self.required
+        }
+
+    def mark(
+        self, submission: Submission, each: Callable = map, earlier: Result | None = None
+    ) -> Result:
+        """Return the student's result, which is `earlier` if their code has not changed since."""
+        found = list(find_notebooks(submission.entries))
+        result = Result(submission.student, notes=["handed in late"] * submission.late)
+        result.faults = [str(reason) for reason in found if isinstance(reason, Refused)]
+        versions = self._versions([n for n in found if isinstance(n, Notebook)], result)
+        code = [(n.name, n.cells, [(c.name, c.size) for c in n.companions]) for n in versions]
+        result.fingerprint = sha256(ascii([code, result.faults, result.notes]).encode()).hexdigest()
+        if earlier and earlier.fingerprint == result.fingerprint:
+            return earlier
+
+        candidates: dict[str, list[SheetResult]] = {}
+        for marked in each(self._mark_notebook, versions, versions.values()):
+            if isinstance(marked, Refused):
+                result.faults.append(str(marked))
+                continue
+            for sheet, sheet_result in marked.items():
+                candidates.setdefault(sheet, []).append(sheet_result)
+        for sheet in filter(candidates.__contains__, self.known):
+            best, *others = sorted(candidates[sheet], key=_merit, reverse=True)
+            result.sheets[sheet] = best
+            if others:
+                rest = ", ".join(f"{other.file} ({other.points})" for other in others)
+                result.notes.append(
+                    f"for {sheet}, took {best.file} ({best.points} points) over {rest}"
+                )
+        if not result.sheets and not result.faults:
+            files = ", ".join(entry.name for entry in submission.entries[:5]) or "an empty folder"
+            result.faults.append(f"no sheet to grade was found in {files}")
+        return result
+
+    def _versions(self, notebooks: list[Notebook], result: Result) -> dict[Notebook, list[str]]:
+        """Return the notebooks worth running, each with the sheets to try it on."""
+        by_sheet: dict[str, dict[tuple[str, ...], Notebook]] = {}
+        for notebook in sorted(notebooks, key=_is_published_solution):
+            for sheet in notebook.sheets(self.known):
+                if sheet in self.required or not self.only_required:
+                    by_sheet.setdefault(sheet, {}).setdefault(notebook.cells, notebook)
+        versions: dict[Notebook, list[str]] = {}
+        for sheet, distinct in by_sheet.items():
+            own = [n for n in distinct.values() if not _is_published_solution(n)]
+            if not own:
+                result.notes.append(f"{sheet} was found only in a folder called solutions")
+            if len(own) > VERSIONS:
+                result.notes.append(
+                    f"only the first {VERSIONS} of {len(own)} versions of {sheet} were run"
+                )
+            for notebook in (own or list(distinct.values()))[:VERSIONS]:
+                versions.setdefault(notebook, []).append(sheet)
+        return versions
+
+    def _mark_notebook(
+        self, notebook: Notebook, names: list[str]
+    ) -> Mapping[str, SheetResult] | Refused:
+        session = Session(notebook, self.timeout, self.memory_mb, self.seed, self._cancelled)
+        try:
+            with session.running():
+                marks = {name: [self._mark(session, e) for e in self.known[name]] for name in names}
+        except Refused as reason:
+            return reason
+        mishaps = [
+            f"Code cell {number + 1} {what}" for number, what in sorted(session.mishaps.items())
+        ]
+        return {name: SheetResult(notebook.name, marks[name], mishaps) for name in names}
+
+    def _mark(self, session: Session, exercise: Exercise) -> Mark:
+        # Everyone gets the same inputs, whoever else is in the class.
+        rng = np.random.default_rng([self.seed, zlib.crc32(exercise.name.encode())])
+        cases = draw_cases(exercise, rng)
+        outcomes = session.attempt(exercise.name, cases, getattr(exercise, "rules_out", ()))
+        if not _well_formed(outcomes, cases):
+            verdict = Verdict(Status.ERROR, "The notebook interfered with the check.")
+        else:
+            with _judging:
+                verdict = judge(exercise, cases, outcomes)
+        if verdict.status is Status.NOT_ATTEMPTED:
+            for number, what in session.mishaps.items():
+                if exercise.name in names_in(session.notebook.cells[number]):
+                    verdict = Verdict(Status.ERROR, f"Its cell (code cell {number + 1}) {what}")
+        points = exercise.points * (verdict.status is Status.RIGHT)
+        message, detail = session.cleaned(verdict.message), session.cleaned(verdict.detail)
+        return Mark(
+            exercise.name,
+            points,
+            exercise.points,
+            verdict.status.value,
+            message,
+            detail,
+            verdict.known,
+        )
+
+
+def _is_published_solution(notebook: Notebook) -> bool:
+    """A whole workbook may be handed in, with the copies that `init --solutions` made."""
+    return notebook.name.split("/")[-2:-1] == ["solutions"]
+
+
+def _merit(sheet: SheetResult) -> tuple[int, int]:
+    return sheet.points, sum(mark.status != Status.NOT_ATTEMPTED for mark in sheet.marks)
+
+
+def _well_formed(outcomes: Any, cases: list | None) -> bool:
+    """Return whether a reply has the form that `attempt` gives. A student's code ran beside it."""
+    if not isinstance(outcomes, list) or not all(isinstance(o, dict) for o in outcomes):
+        return False
+    forms = [set(outcome) for outcome in outcomes]
+    error = {"error", "message", "line"}
+    if forms in ([], [error], [{"ruled_out"}]):
+        return True
+    return len(forms) == len(cases or [None]) and all(form in (error, {"value"}) for form in forms)

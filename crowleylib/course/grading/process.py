@@ -1,0 +1,136 @@
+"""One worker process: started bare, asked with a time limit, and ended with all its offspring."""
+
+import json
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import IO, Any, cast
+
+import psutil
+
+_START_SECONDS = 120
+_GRACE_SECONDS = 1  # between an interrupt and the kill
+_REPLY_BYTES = 2**25
+
+
+class Died(Exception):
+    """The worker is gone, or had to be ended. The message says what the code did."""
+
+
+class Cancelled(Exception):
+    """Grading was stopped."""
+
+
+class WorkerProcess:
+    """A running `worker`, whose home and working folder are `scratch`."""
+
+    def __init__(self, scratch: Path, cancelled: threading.Event) -> None:
+        self._scratch, self._cancelled = str(scratch), cancelled
+        self._replies: queue.Queue[bytes] = queue.Queue(2)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"from {__package__}.worker import main; main()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=scratch,
+            env=_environment(self._scratch),
+            start_new_session=True,  # Ctrl-C reaches the grader alone, which then tidies up
+        )
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def start(self, memory_mb: int, seed: int) -> None:
+        """Wait until the shell is ready, so that starting it counts against no cell's time."""
+        try:
+            self.ask((memory_mb, seed), _START_SECONDS)
+        except Died as error:
+            raise OSError(
+                "The grading process did not start. Raise --memory, or reinstall."
+            ) from error
+
+    def ask(self, order: tuple, seconds: float) -> Any:
+        """Return the reply. A TimeoutError means that the worker was interrupted and lives on."""
+        with suppress(OSError):
+            pickle.dump(order, cast(IO[bytes], self._process.stdin))
+            cast(IO[bytes], self._process.stdin).flush()
+        if (line := self._wait(seconds)) is None:
+            late = f"did not finish within {seconds:g} s"
+            if os.name == "posix":
+                self._process.send_signal(signal.SIGINT)
+                if self._wait(_GRACE_SECONDS):
+                    raise TimeoutError(late)
+            raise Died(late)
+        try:
+            return json.loads(line)
+        except (ValueError, RecursionError):
+            raise Died("crashed Python") from None
+
+    def end(self) -> None:
+        """Kill the worker and every process that it started, even one that left its group."""
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, OSError):
+                if process.environ().get("CROWLEY_SCRATCH") == self._scratch:
+                    process.kill()
+        with suppress(OSError):
+            cast(IO[bytes], self._process.stdin).close()
+
+    def _wait(self, seconds: float) -> bytes | None:
+        """Return the next line, b"" if the worker is dead, or None if time runs out."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            if self._cancelled.is_set():
+                raise Cancelled
+            try:
+                return self._replies.get(timeout=0.05)
+            except queue.Empty:
+                if self._process.poll() is not None:
+                    return b""
+        return None
+
+    def _listen(self) -> None:
+        with cast(IO[bytes], self._process.stdout) as pipe, suppress(queue.Full):
+            while line := pipe.readline(_REPLY_BYTES):
+                self._replies.put_nowait(line)
+            self._replies.put_nowait(b"")
+
+
+def _environment(scratch: str) -> dict[str, str]:
+    """Return variables that hold none of the teacher's secrets."""
+    needed = {
+        name: os.environ[name]
+        for name in ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+        if name in os.environ
+    }
+    folders = ("CROWLEY_SCRATCH", "HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
+    threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
+    return {
+        **needed,
+        **dict.fromkeys(folders, scratch),
+        **dict.fromkeys(
+            [*threads, "PYTHONUTF8", "PIP_NO_INDEX", "PIP_DRY_RUN", "MALLOC_ARENA_MAX"], "1"
+        ),
+        "PATH": os.defpath,
+        "PYTHONPATH": os.pathsep.join(os.path.abspath(folder) for folder in sys.path if folder),
+        "PYTHONHASHSEED": "0",
+        "MPLBACKEND": "agg",
+        "MPLCONFIGDIR": _font_cache(),
+    }
+
+
+@cache
+def _font_cache() -> str:
+    """Return matplotlib's cache, which would take seconds to build again for each student."""
+    import matplotlib
+
+    return matplotlib.get_cachedir()

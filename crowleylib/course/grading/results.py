@@ -1,0 +1,62 @@
+"""What grading found for one student. It is stored as JSON, field for field."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+
+@dataclass
+class Mark:
+    """The result of one exercise. `known` is true if `message` names a known mistake."""
+
+    exercise: str
+    points: int
+    max_points: int
+    status: str
+    message: str
+    detail: str
+    known: bool
+
+
+@dataclass
+class SheetResult:
+    """The marks that one file earned on one sheet, and what went wrong in its cells."""
+
+    file: str
+    marks: list[Mark]
+    mishaps: list[str]
+
+    @property
+    def points(self) -> int:
+        return sum(mark.points for mark in self.marks)
+
+
+@dataclass
+class Result:
+    """One student's sheets."""
+
+    student: str
+    fingerprint: str = ""
+    """A hash of the code that was graded."""
+    sheets: dict[str, SheetResult] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
+    """Why files could not be graded. With any, a sheet that was not found is blank and not 0."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def points(self) -> int:
+        return sum(sheet.points for sheet in self.sheets.values())
+
+    def points_on(self, sheet: str) -> int | None:
+        """Return the sheet's points, or None if it may be in a file that could not be graded."""
+        if sheet in self.sheets:
+            return self.sheets[sheet].points
+        return None if self.faults else 0
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        """Undo `dataclasses.asdict`."""
+        sheets = {
+            name: SheetResult(**{**sheet, "marks": [Mark(**mark) for mark in sheet["marks"]]})
+            for name, sheet in data["sheets"].items()
+        }
+        return cls(**{**data, "sheets": sheets})

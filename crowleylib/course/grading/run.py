@@ -1,0 +1,70 @@
+"""Grade a whole class side by side, or one submission for Gradescope."""
+
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..files import write_whole
+from .folder import UNFINISHED, GradeFolder, file_stem
+from .marking import Marker
+from .reports import class_report, feedback_page
+from .results import Result
+from .submissions import Submission, class_submissions, one_submission
+from .tables import exercises_csv, grades_csv, gradescope_json, max_total, status
+
+
+def grade_class(path: Path, folder: GradeFolder, marker: Marker, jobs: int) -> str:
+    """Write every grade file and report, and return a summary."""
+    finished: dict[str, Result] = {}
+
+    def grade(submission: Submission) -> None:
+        result = marker.mark(submission, earlier=folder.stored(submission.student))
+        folder.store(result)
+        finished[result.student] = result
+
+    with class_submissions(path) as submissions:
+        folder.begin(marker.settings)
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            with marker:
+                futures = [pool.submit(grade, submission) for submission in submissions]
+                for future in tqdm(as_completed(futures), "Grading", len(futures), unit="student"):
+                    future.result()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    results = [finished[s.student] for s in submissions if s.student in finished]
+    sheets = marker.counted(results)
+    if len(results) < len(submissions):
+        folder.write(UNFINISHED, grades_csv(results, sheets))
+        raise InterruptedError(
+            f"Stopped after {len(results)} of {len(submissions)} students, who are in "
+            f"{folder.path / UNFINISHED}. Add --resume to the same command to go on."
+        )
+    for result in results:
+        folder.write(f"feedback/{file_stem(result.student)}.html", feedback_page(result, sheets))
+    folder.write("exercises.csv", exercises_csv(results))
+    folder.write("grades.csv", grades_csv(results, sheets))
+    folder.write("report.html", class_report(results, sheets, marker.settings))
+    (folder.path / UNFINISHED).unlink(missing_ok=True)
+
+    graded = sum(bool(result.sheets) for result in results)
+    lines = [f"{r.student}: {status(r, sheets)}" for r in results if r.faults]
+    lines.append(f"Graded {graded} of {len(results)} submissions with seed {marker.seed}.")
+    return "\n".join(
+        [*lines, f"Open {folder.path / 'report.html'} and {folder.path / 'grades.csv'}."]
+    )
+
+
+def grade_for_gradescope(path: Path, results_json: Path, marker: Marker) -> str:
+    """Grade everything at `path` as one student's, and return a summary."""
+    with one_submission(path) as submission:
+        result = marker.mark(submission)
+    sheets = marker.counted([result])
+    write_whole(results_json, gradescope_json(result, sheets).encode())
+    return (
+        f"Wrote {results_json}: {result.points} of {max_total(sheets)} points, seed {marker.seed}."
+    )

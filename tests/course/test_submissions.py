@@ -1,0 +1,132 @@
+"""Whose files are whose, in each layout that a class arrives in."""
+
+import zipfile
+
+import pytest
+
+from crowleylib.course.grading.limits import Refused
+from crowleylib.course.grading.notebooks import find_notebooks
+from crowleylib.course.grading.submissions import class_submissions
+
+LAYOUTS = {
+    "folders": (
+        ["Ada/05.ipynb", "Bo Li/work/05.ipynb", "README.txt", "Ada/.ipynb_checkpoints/05.ipynb"],
+        {"Ada": ["05.ipynb"], "Bo Li": ["work/05.ipynb"]},
+    ),
+    "loose notebooks": (
+        ["ada.ipynb", "2026_10_bo.ipynb"],
+        {"2026_10_bo": ["2026_10_bo.ipynb"], "ada": ["ada.ipynb"]},
+    ),
+    "one workbook": (
+        ["Ada/exercises/05.ipynb", "Ada/notebooks/05.ipynb"],
+        {"Ada": ["exercises/05.ipynb", "notebooks/05.ipynb"]},
+    ),
+    "Moodle in folders": (
+        [
+            "Zoë A_11_assignsubmission_file_/05.ipynb",
+            "Zoë A_11_assignsubmission_onlinetext_/onlinetext.html",
+            "Bo Li_12_assignsubmission_file/05.ipynb",
+            "Bo Li_13_assignsubmission_file/05.ipynb",
+        ],
+        {
+            "Bo Li (12)": ["05.ipynb"],
+            "Bo Li (13)": ["05.ipynb"],
+            "Zoë A": ["05.ipynb", "onlinetext.html"],
+        },
+    ),
+    "Moodle flat": (
+        ["Ada_11_assignsubmission_file_05_kernel.ipynb", "Ada_11_assignsubmission_file_06.ipynb"],
+        {"Ada": ["05_kernel.ipynb", "06.ipynb"]},
+    ),
+    "Canvas": (
+        [
+            "liada_101_9001_05_kernel_density.ipynb",
+            "liada_101_9002_06_nearest-1.ipynb",
+            "núñezbo_LATE_102_9003_05_kernel_density.ipynb",
+            "group_a_103_9004_05.ipynb",
+            "LATE_anon_x7Kq2_9005_05.ipynb",
+            "kimcy_104_text.html",
+        ],
+        {
+            "anon_x7Kq2": ["05.ipynb"],
+            "group_a": ["05.ipynb"],
+            "kimcy": ["text.html"],
+            "liada": ["05_kernel_density.ipynb", "06_nearest-1.ipynb"],
+            "núñezbo": ["05_kernel_density.ipynb"],
+        },
+    ),
+    "Canvas in a wrapper": (["submissions/liada_101_9001_05.ipynb"], {"liada": ["05.ipynb"]}),
+}
+
+
+def make_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def listing(path):
+    with class_submissions(path) as submissions:
+        return {s.student: [entry.name for entry in s.entries] for s in submissions}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_folder_and_its_zip_give_the_same_students(layout, tmp_path, lay_out):
+    names, expected = LAYOUTS[layout]
+    files = dict.fromkeys(names, "{}")
+    assert listing(lay_out(tmp_path / "class", files)) == expected
+    assert listing(make_zip(tmp_path / "class.zip", files)) == expected
+
+
+def test_canvas_says_who_was_late(tmp_path, lay_out):
+    with class_submissions(lay_out(tmp_path, dict.fromkeys(LAYOUTS["Canvas"][0], ""))) as found:
+        assert [s.student for s in found if s.late] == ["anon_x7Kq2", "núñezbo"]
+
+
+def test_a_zip_made_on_a_mac(tmp_path):
+    names = ["class/Zoe##/05.ipynb", "class/Bo/05.ipynb", "__MACOSX/class/Bo/._05.ipynb"]
+    path = make_zip(tmp_path / "Archive.zip", dict.fromkeys(names, ""))
+    # A decomposed accent in UTF-8, without the flag that says so.
+    path.write_bytes(path.read_bytes().replace(b"Zoe##", "Zoe\u0308".encode()))
+    assert listing(path) == {"Bo": ["05.ipynb"], "Zo\u00eb": ["05.ipynb"]}
+
+
+def test_paths_that_climb_out_are_dropped(tmp_path):
+    names = [
+        "Ada/05.ipynb",
+        "Bo\\05.ipynb",
+        "../Eve/05.ipynb",
+        "/Eve/05.ipynb",
+        "Ada/../../x.ipynb",
+    ]
+    assert listing(make_zip(tmp_path / "c.zip", dict.fromkeys(names, ""))) == {
+        "Ada": ["05.ipynb"],
+        "Bo": ["05.ipynb"],
+    }
+
+
+def test_a_zip_that_expands_too_far_costs_only_its_student(tmp_path, sheet):
+    path = make_zip(
+        tmp_path / "class.zip", {"Ada/05.ipynb": sheet().text(), "Bo/05.ipynb": sheet().text()}
+    )
+    with (
+        zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("Bo/zeros", "w") as zeros,
+    ):
+        for _ in range(501):
+            zeros.write(bytes(10**6))
+    with class_submissions(path) as (ada, bo):
+        (notebook,), (refusal,) = find_notebooks(ada.entries), find_notebooks(bo.entries)
+    assert list(notebook.cells) == sheet().cells
+    assert isinstance(refusal, Refused)
+    assert "501 MB, above the limit of 500 MB" in str(refusal)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("notes.txt", "no submission"), ("class.zip", "not a whole zip")]
+)
+def test_something_that_is_no_class_is_refused(tmp_path, name, message):
+    (tmp_path / name).write_text("hello")
+    with pytest.raises(ValueError, match=message):
+        listing(tmp_path / name)
