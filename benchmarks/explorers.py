@@ -8,8 +8,8 @@ from importlib import import_module
 import ipywidgets
 import matplotlib.pyplot as plt
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import select_figure_formats
 from IPython.utils.capture import capture_output
-from matplotlib_inline.backend_inline import configure_inline_support
 
 from crowleylib import explorers
 from crowleylib.explorers.frame import Explorer, limits
@@ -71,8 +71,8 @@ def through_interact(kind: type[Explorer]) -> Explorer:
 def redraws() -> None:
     """Print the kernel's time from a move to the published picture."""
     shell = InteractiveShell.instance()
-    plt.switch_backend("inline")
-    configure_inline_support(shell, "inline")
+    plt.switch_backend("module://matplotlib_inline.backend_inline")
+    select_figure_formats(shell, {"png"})
     print_head("Explorer", "`interact` (ms)", "Ours (ms)", "Ratio")
     for kind in explorer_classes():
         with capture_output():

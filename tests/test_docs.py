@@ -1,0 +1,50 @@
+"""The README's example runs, and every link and test name in the manual leads somewhere."""
+
+import doctest
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+import nbformat
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+NOTEBOOKS = [
+    path
+    for part in ("notebooks", "exercises", "solutions")
+    for path in sorted(ROOT.glob(f"{part}/*.ipynb"))
+]
+
+
+def text_of(path):
+    if path.suffix == ".md":
+        return path.read_text("utf-8")
+    return "\n".join(c.source for c in nbformat.read(path, 4).cells if c.cell_type == "markdown")
+
+
+def test_the_readmes_example():
+    (example,) = re.findall(r"```pycon\n(.*?)```", text_of(ROOT / "README.md"), re.S)
+    result = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(example, {}, "README", None, 0)
+    )
+    assert result.attempted > 5
+    assert not result.failed
+
+
+@pytest.mark.parametrize(
+    "path", PAGES + NOTEBOOKS, ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_links(path):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+\.\w+)[^)]*\)", text_of(path))
+    assert not [target for target in targets if not (path.parent / unquote(target)).exists()]
+
+
+def test_the_corrections_page_names_real_tests():
+    named = set(re.findall(r"`(test_\w+)`", text_of(ROOT / "docs" / "corrections.md")))
+    defined = set(
+        re.findall(
+            r"^def (test_\w+)", (ROOT / "tests" / "test_corrections.py").read_text("utf-8"), re.M
+        )
+    )
+    assert named == defined

@@ -1,0 +1,52 @@
+"""Imports point down the layers, and the library loads nothing for drawing or notebooks."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import crowleylib
+
+ROOT = Path(__file__).parents[1]
+LAYERS = ["densities", "decisions", "datasets", "tables", "plots", "explorers", "checks", "course"]
+
+
+def imported_layers(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            names = [f"{module}.{alias.name}" for alias in node.names]
+        else:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        for name in names:
+            if name.startswith("crowleylib.") and name != "crowleylib.__version__":
+                yield name.split(".")[1]
+
+
+def test_imports_point_down():
+    for path in (ROOT / "crowleylib").rglob("*.py"):
+        own = path.relative_to(ROOT / "crowleylib").parts[0].removesuffix(".py")
+        if own != "__init__":
+            allowed = LAYERS[: LAYERS.index(own) + 1]
+            assert set(imported_layers(path)) <= set(allowed), path
+
+
+def test_exercise_solutions_do_not_use_the_library():
+    for path in (ROOT / "crowleylib" / "checks" / "sheets").glob("*.py"):
+        assert set(imported_layers(path)) <= {"checks"}, path
+
+
+def test_the_library_loads_no_drawing_or_notebook_package():
+    code = "import sys; from crowleylib import *; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "crowleylib.densities.kernel" in loaded
+    assert not {"matplotlib", "ipywidgets", "IPython", "nbformat", "jupyterlab"} & set(loaded)
+
+
+def test_every_public_name_exists_and_is_in_the_reference():
+    reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    for name in crowleylib.__all__:
+        assert callable(getattr(crowleylib, name))
+        assert f"`{name}" in reference, name
