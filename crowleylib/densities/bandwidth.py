@@ -60,8 +60,8 @@ def least_squares_cv(X: FloatArray, s: FloatArray) -> FloatArray:
         log_size, sign = logsumexp(
             [squared - D / 2 * np.log(2), held_out], b=[1 / M, -2 / (M - 1)], return_sign=True
         )
-        # The score holds factor^(−D), which overflows. sign·log(1 + |score|) has the same minima.
-        return sign * np.logaddexp(0, log_size - D * np.log(factor))
+        # The score holds factor^(−D), which leaves a float's range. Its D-th root has its minima.
+        return sign * np.exp(log_size / D) / factor
 
     return _cross_validated(loss, X, s, widest=2.5)
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import DensityMixin, clone
 
 from .estimator import Estimator
-from .inputs import Seed, whole_number
+from .inputs import Seed, require_squarable, whole_number
 from .rounding import FloatArray, varying
 
 T = TypeVar("T")
@@ -117,6 +117,12 @@ class ContinuousDensity(Density):
         self._first_sample = X[0].astype(float)
         return self._used(X)
 
+    def _require_squarable(self, X: FloatArray, pool: Pool | None) -> None:
+        if pool is None:
+            require_squarable(X)
+        else:
+            pool.shared(_require_pool_squarable)
+
     def _used(self, X: NDArray) -> NDArray:
         return X if self.used_features_.all() else X[..., self.used_features_]
 
@@ -125,3 +131,7 @@ class ContinuousDensity(Density):
         full = np.tile(self._first_sample, (len(X), 1))
         full[:, self.used_features_] = X
         return full
+
+
+def _require_pool_squarable(pool: Pool) -> None:
+    require_squarable(pool.X)

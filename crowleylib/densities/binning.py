@@ -45,12 +45,15 @@ def binned_estimate(
     lengths = np.array([len(axis) for axis in axes])
     if np.isinf(reach) or M * lengths.prod() <= 2**21:
         return None
+    if kernel.flat and M < 10**4:  # one sample binned across the edge would show as a step
+        return None
     start = np.array([axis[0] for axis in axes])
     axis_step = (np.array([axis[-1] for axis in axes]) - start) / (lengths - 1)
     sigma = width * np.sqrt(kernel.variance(D))
 
     # Bins finer than the axes keep the error low. Among many samples it averages out anyway.
-    for bins_per_sigma in (4, 2) if smooth and M >= 10**5 else (16, 8, 4, 2):
+    choices = (16, 8, 4) if not smooth else (4, 2) if M >= 10**5 else (16, 8, 4, 2)
+    for bins_per_sigma in choices:
         refinement = np.ceil(bins_per_sigma * np.abs(axis_step) / sigma)
         step = axis_step / refinement
         margin = np.ceil(reach * width / np.abs(step)) + 1  # samples outside the axes count too

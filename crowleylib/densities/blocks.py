@@ -34,7 +34,10 @@ def in_blocks(
         return _joined(((rows, work(rows)) for rows in blocks), length)
     # BLAS's own threads would compete with ours.
     with _native_threads().limit(limits=1, user_api="blas"), ThreadPoolExecutor(_cores()) as pool:
-        return _joined(_on_threads(pool, work, blocks), length)
+        try:
+            return _joined(_on_threads(pool, work, blocks), length)
+        finally:
+            pool.shutdown(cancel_futures=True)  # after Ctrl-C, only the running blocks finish
 
 
 def _on_threads(
@@ -43,7 +46,7 @@ def _on_threads(
     queued: deque[Future] = deque()
     for block in blocks:
         queued.append(pool.submit(lambda rows: (rows, work(rows)), block))
-        if len(queued) > 2 * _cores():  # few blocks wait, so Ctrl-C acts at once
+        if len(queued) > 2 * _cores():  # few finished blocks wait in memory
             yield queued.popleft().result()
     yield from (future.result() for future in queued)
 

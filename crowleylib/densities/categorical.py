@@ -34,6 +34,8 @@ class CategoricalDensity(Density):
 
         A table is {category: probability}, or a list of probabilities for 0, 1, 2, ...
         """
+        if np.isscalar(probabilities):
+            raise ValueError("Give a probability for each category, as a dict or a list.")
         several = not isinstance(probabilities, Mapping) and any(
             not np.isscalar(table) for table in probabilities
         )

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .blocks import CACHE_VALUES, in_blocks, slices
 from .inputs import per_feature
-from .rounding import TOLERANCE, FloatArray, noise
+from .rounding import MAX_ALLOWANCE, TOLERANCE, FloatArray, noise
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,10 @@ class Grid:
 
     def index(self, X: NDArray) -> FloatArray:
         """Return the cell of each value, as whole floats, which no outlier can overflow."""
-        distance = np.subtract(X, self.origin, dtype=float)
-        return np.floor((distance + noise(X) + noise(self.origin)) / self.size + TOLERANCE)
+        allowance = np.minimum(noise(X) + noise(self.origin), MAX_ALLOWANCE * self.size)
+        with np.errstate(over="ignore"):
+            distance = np.subtract(X, self.origin, dtype=float)
+            return np.floor((distance + allowance) / self.size + TOLERANCE)
 
     def edge(self, index: NDArray) -> FloatArray:
         """Return where each cell begins."""
@@ -135,5 +137,6 @@ def mass_between(
     lower: FloatArray, upper: FloatArray, counts: NDArray, low: float, high: float
 ) -> float:
     """Return the share of the counts in [low, high], for boxes of one feature."""
+    upper = np.maximum(upper, np.nextafter(lower, np.inf))  # far out, a cell rounds to a point
     inside = (np.clip(high, lower, upper) - np.clip(low, lower, upper)) / (upper - lower)
     return float(counts @ inside[:, 0] / counts.sum())

@@ -65,14 +65,14 @@ class BernoulliDensity(_CountDensity):
         return cls._with(p)
 
     def _read(self, X: Any) -> Any:
-        X = as_counts(X)
+        counts = as_counts(X)
         if self.binarize is not None:
             lowest = 0 if sparse.issparse(X) else -np.inf
-            return (number_within(self.binarize, "binarize", lowest) < X).astype(float)
-        values = _stored(X)
+            return (number_within(self.binarize, "binarize", lowest) < counts).astype(float)
+        other = (_stored(counts) != 0) & (_stored(counts) != 1)
         remedy = "Bernoulli features are binary: pass X > threshold, or set binarize."
-        refuse_values(X, (values != 0) & (values != 1), "a value other than 0 and 1", remedy)
-        return X
+        refuse_values(X, counts, other, "a value other than 0 and 1", remedy)
+        return counts
 
     def _fit(self, X: Any, pool: Pool | None) -> None:
         smoothing = number_within(self.smoothing, "smoothing", 0)
@@ -118,10 +118,10 @@ class MultinomialDensity(_CountDensity):
         return tags
 
     def _read(self, X: Any) -> Any:
-        X = as_counts(X)
+        counts = as_counts(X)
         remedy = "Negative values in data are not counts: use NormalDensity for measurements."
-        refuse_values(X, _stored(X) < 0, "a negative count", remedy)
-        return X
+        refuse_values(X, counts, _stored(counts) < 0, "a negative count", remedy)
+        return counts
 
     def _fit(self, X: Any, pool: Pool | None) -> None:
         smoothing = number_within(self.smoothing, "smoothing", 0)

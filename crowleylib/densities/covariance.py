@@ -27,7 +27,7 @@ def mean_and_scatter(X: FloatArray, *, diagonal: bool = False) -> tuple[FloatArr
             scatter[np.diag_indices(D)] += np.einsum("ij,ij->j", deviations, deviations)
         else:
             scatter += deviations.T @ deviations
-    varies = varying(X)
+    varies = varying(X) & (np.diag(scatter) > M * np.finfo(float).tiny)  # 1/σ² must be finite
     return origin + shift, scatter * np.outer(varies, varies)
 
 

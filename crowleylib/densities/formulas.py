@@ -59,7 +59,8 @@ def interval_probability(
 ) -> float:
     """Return P(low ≤ X ≤ high) = ∫ p(x) dx, for a fitted density of one feature or a function.
 
-    Histograms, named kernels and Normals use closed forms; the rest is integrated numerically.
+    Histograms, kernels and Normals are summed piece by piece. The rest goes to SciPy's `quad`,
+    which can miss a narrow peak in a wide interval.
 
     >>> round(interval_probability(lambda x: np.exp(-x), 0, np.inf), 6)
     1.0

@@ -39,8 +39,7 @@ def log_gaussian_sums(
             exponents = buffer[: len(x) * right.shape[1]].reshape(len(x), -1)
             np.matmul(left, right, out=exponents)
             if len(direct):
-                far = queries[rows][direct]
-                exponents[direct] = cdist(far, samples[tile], "sqeuclidean", w=width**-2.0) / -2
+                exponents[direct] = _squares(queries[rows][direct], samples[tile], width) / -2
             if leave_one_out:
                 _omit_own(exponents, np.arange(rows.start, rows.stop) - tile.start)
             part[:] = _log_row_sums(exponents, shift=may_underflow or leave_one_out)
@@ -51,8 +50,17 @@ def log_gaussian_sums(
 
 
 def _centred(X: FloatArray, centre: FloatArray, width: FloatArray) -> tuple[FloatArray, FloatArray]:
-    scaled = ((X - centre) / width).clip(-1e150, 1e150)  # so that the squares stay finite
+    with np.errstate(over="ignore"):
+        scaled = ((X - centre) / width).clip(-1e150, 1e150)  # so that the squares stay finite
     return scaled, np.einsum("ij,ij->i", scaled, scaled)
+
+
+def _squares(X: FloatArray, samples: FloatArray, width: FloatArray) -> FloatArray:
+    """Return each ‖(x − xₘ) / w‖². Scaling by a power of 2 is exact, and keeps 1/w² finite."""
+    fraction, power = np.frexp(width)
+    with np.errstate(over="ignore"):
+        x, z = np.ldexp(X, -power), np.ldexp(samples, -power)
+    return cdist(np.nan_to_num(x), np.nan_to_num(z), "sqeuclidean", w=fraction**-2)
 
 
 def _omit_own(exponents: FloatArray, columns: NDArray[np.intp]) -> None:

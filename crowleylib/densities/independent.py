@@ -53,8 +53,11 @@ class IndependentDensity(Density):
     def _read(self, X: Any) -> NDArray:
         table = as_table(X)
         for d, factor in enumerate(self._factors(table.shape[1])):  # so that errors name X's rows
-            with located(f"column {X.columns[d]!r}" if hasattr(X, "columns") else f"column {d}"):
+            try:
                 factor._read(table[:, [d]])
+            except ValueError as error:  # the factor takes its one column for column 0
+                name = repr(X.columns[d]) if hasattr(X, "columns") else d
+                raise ValueError(str(error).replace("column 0.", f"column {name}.")) from None
         return table
 
     def _fit(self, X: NDArray, pool: Pool | None) -> None:

@@ -1,8 +1,9 @@
 """Turn what the user passed into arrays, or say what is wrong with it and where."""
 
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date, timedelta
 from numbers import Real
 from typing import Any
 
@@ -24,6 +25,8 @@ def as_table(X: Any) -> NDArray:
         table = np.asarray(X)
     except ValueError as error:
         raise ValueError("The rows of X differ in length. Give each sample D values.") from error
+    if table.ndim == 0 and isinstance(table.item(), Iterable) and table.dtype == object:
+        raise ValueError(f"X is a {type(X).__name__}. Pass an array, a list or a DataFrame.")
     if table.dtype.kind in "US":
         table = np.asarray(X, dtype=object)  # keeps the numbers of a mixed list as numbers
     table = table.reshape(-1, 1) if table.ndim < 2 else table
@@ -41,12 +44,12 @@ def as_numbers(X: Any, *, keep_integers: bool = False) -> NDArray:
     """Return X as an (M, D) array of finite floats, or of its own integer type if asked."""
     table = as_table(X)
     if table.dtype.kind in "Mm":
-        raise ValueError("X holds dates or durations. Convert them to numbers, such as seconds.")
+        refuse_cells(X, np.ones(table.shape, bool), "a date or duration", _MEND_DATE)
     if table.dtype.kind == "O":
-        text = np.frompyfunc(lambda value: isinstance(value, str | bytes), 1, 1)(table)
+        refuse_cells(X, _instances(table, date | timedelta), "a date or duration", _MEND_DATE)
         refuse_cells(
             X,
-            text.astype(bool),
+            _instances(table, str | bytes),
             "text",
             "Convert that column to numbers, or model it with CategoricalDensity "
             "(inside IndependentDensity, if other columns are numbers).",
@@ -64,11 +67,16 @@ def as_counts(X: Any) -> Any:
     _check_shape(X.shape)
     matrix = sparse.csr_array(X, dtype=float, copy=True)
     matrix.sum_duplicates()
-    refuse_values(matrix, ~np.isfinite(matrix.data), "NaN or infinity", _MEND_GAP)
+    refuse_values(X, matrix, ~np.isfinite(matrix.data), "NaN or infinity", _MEND_GAP)
     return matrix
 
 
 _MEND_GAP = "Drop that row or fill in the value."
+_MEND_DATE = "Convert that column to numbers, such as seconds."
+
+
+def _instances(table: NDArray, kinds: Any) -> NDArray[np.bool_]:
+    return np.frompyfunc(lambda value: isinstance(value, kinds), 1, 1)(table).astype(bool)
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:
@@ -93,6 +101,16 @@ def _finite(X: Any, table: NDArray) -> NDArray:
     return table
 
 
+def require_squarable(X: FloatArray) -> None:
+    """Refuse samples whose variances and squared distances would not fit in a float."""
+    remedy = "Its square does not fit in a float: change that feature's unit."
+    if max(X.max(), -X.min()) > 1e150:
+        refuse_cells(X, np.abs(X) > 1e150, "a value beyond 1e150", remedy)
+    for column in np.flatnonzero(np.ptp(X[:: max(1, len(X) // 64)], axis=0) < 1e-150):
+        if 0 < np.ptp(X[:, column]) < 1e-150:
+            raise ValueError(f"X has a spread below 1e-150 in column {column}. {remedy}")
+
+
 def refuse_cells(X: Any, bad: NDArray[np.bool_], what: str, remedy: str) -> None:
     """Raise a ValueError that locates the first true entry of `bad`, shape (M, D), in X."""
     if bad.any():
@@ -101,14 +119,14 @@ def refuse_cells(X: Any, bad: NDArray[np.bool_], what: str, remedy: str) -> None
         raise ValueError(f"X contains {what} in row {row}, column {name}. {remedy}")
 
 
-def refuse_values(X: Any, bad: NDArray[np.bool_], what: str, remedy: str) -> None:
-    """Like `refuse_cells`; for a CSR array, `bad` marks its stored values."""
-    if not sparse.issparse(X):
+def refuse_values(X: Any, counts: Any, bad: NDArray[np.bool_], what: str, remedy: str) -> None:
+    """Like `refuse_cells`; where X was read as CSR `counts`, `bad` marks the stored values."""
+    if not sparse.issparse(counts):
         refuse_cells(X, bad, what, remedy)
     elif bad.any():
         entry = bad.argmax()
-        row = np.searchsorted(X.indptr, entry, side="right") - 1
-        raise ValueError(f"X contains {what} in row {row}, column {X.indices[entry]}. {remedy}")
+        row, column = np.searchsorted(counts.indptr, entry, side="right") - 1, counts.indices[entry]
+        raise ValueError(f"X contains {what} in row {row}, column {column}. {remedy}")
 
 
 def as_floats(value: Any, name: str) -> FloatArray:

@@ -50,6 +50,7 @@ class KernelDensity(ContinuousDensity):
         log_unit_volume = kernel.log_volume(D) if D else 0
         if isinstance(self.bandwidth, str):
             rule = RULES[one_of(self.bandwidth, "bandwidth rule", RULES)]
+            self._require_squarable(X, pool)
             self.bandwidth_ = np.ones(X.shape[1])  # an ignored feature keeps this placeholder
             if D:
                 sigma = rule(samples, self._spread(samples, pool))
@@ -61,14 +62,14 @@ class KernelDensity(ContinuousDensity):
 
     def _spread(self, X: FloatArray, pool: Pool | None) -> FloatArray:
         """Return each feature's standard deviation, borrowed from all classes where it is 0."""
-        varies = varying(X)
+        s = np.array([np.std(x - x[0], ddof=min(1, len(x) - 1)) for x in X.T])
+        varies = varying(X) & (s > 0)
         if pool is None and not varies.all():
             raise ValueError(
                 f"Feature {self._feature_name(int(varies.argmin()))} is constant over the "
                 f"{len(X)} sample(s), so a bandwidth rule has no spread to go by. "
                 "Drop the feature, or give the bandwidth as a number."
             )
-        s = np.array([np.std(x - x[0], ddof=min(1, len(x) - 1)) for x in X.T])
         if pool is None or varies.all():
             return s
         M = len(pool.X)
@@ -101,13 +102,10 @@ class KernelDensity(ContinuousDensity):
             drawn += self._sums.width * _kernel(self._fitted_kernel).draw(rng, n, drawn.shape[1])
         return self._with_constants(drawn)
 
-    def _interval(self, low: float, high: float) -> float | None:
-        tail = _kernel(self._fitted_kernel).tail
-        if tail is None:
-            return None
+    def _interval(self, low: float, high: float) -> float:
         a, b = ((end - self._sums.samples) / self._sums.width for end in (low, high))
-        beyond_a, beyond_b = tail(np.abs(a)), tail(np.abs(b))
-        straddles = (a < 0) & (b > 0)
+        beyond_a, beyond_b = _kernel(self._fitted_kernel).tail(np.array([a, b]))
+        straddles = (a < 0) & (b >= 0)
         return float(np.where(straddles, 1 - beyond_a - beyond_b, abs(beyond_a - beyond_b)).mean())
 
 

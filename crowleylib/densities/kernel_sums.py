@@ -3,13 +3,12 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
 from .blocks import CACHE_VALUES, in_blocks, slices
 from .gaussian_sums import log_gaussian_sums
 from .kernels import KERNELS, Kernel
-from .rounding import TOLERANCE, FloatArray, exact_origin, noise
+from .rounding import MAX_ALLOWANCE, TOLERANCE, FloatArray, exact_origin, noise
 
 _GROUP = 32  # neighbouring queries that share one search of the tree
 
@@ -44,23 +43,32 @@ class KernelSums:
         return KDTree(self._scaled(self.samples), 32, compact_nodes=False, balanced_tree=False)
 
     def _scaled(self, X: FloatArray) -> FloatArray:
-        return ((X - self._origin) / self.width).clip(-1e150, 1e150)
+        with np.errstate(over="ignore"):
+            return ((X - self._origin) / self.width).clip(-1e150, 1e150)
 
     def _slack(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Return the rounding allowance at the window's edge, as a share of its reach."""
-        return TOLERANCE + np.linalg.norm(noise(X) / self.width, kernel.norm, axis=1) / kernel.reach
+        shares = np.minimum(noise(X), self.width) / self.width / kernel.reach
+        return TOLERANCE + np.linalg.norm(shares, kernel.norm, axis=1).clip(max=MAX_ALLOWANCE)
 
     def _counted(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Count the samples in a flat window."""
         tree = self._tree
 
-        def count(rows: slice) -> NDArray[np.intp]:
-            radii = kernel.reach * (1 + self._slack(kernel, X[rows]))
-            points = self._scaled(X[rows])
-            return tree.query_ball_point(points, radii, kernel.norm, return_length=True)
+        def log_counts(rows: slice) -> FloatArray:
+            points, slack = self._scaled(X[rows]), kernel.reach * self._slack(kernel, X[rows])
+            counts = tree.query_ball_point(
+                points, kernel.reach + slack, kernel.norm, return_length=True
+            )
+            with np.errstate(divide="ignore"):
+                logs = np.log(counts)
+            # Very far out, dividing by the width rounds by more than the edge allows.
+            coarse = 2 * np.spacing(np.linalg.norm(points, kernel.norm, axis=1)) > slack
+            if coarse.any():
+                logs[coarse] = self._nearby(kernel, X[rows][coarse])
+            return logs
 
-        with np.errstate(divide="ignore"):
-            return np.log(in_blocks(count, len(X), min(512, 2**27 // self.samples.size)))
+        return in_blocks(log_counts, len(X), min(512, 2**27 // self.samples.size))
 
     def _nearby(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Sum over the samples within reach of each group of neighbouring queries."""
@@ -71,7 +79,8 @@ class KernelSums:
             points = self._scaled(group)
             middle = (points.min(axis=0) + points.max(axis=0)) / 2
             spread = np.linalg.norm(points - middle, kernel.norm, axis=1).max()
-            radius = 1.01 * (spread + kernel.reach) + 1e-15 * np.abs(middle).sum()
+            reach = kernel.reach * (1 + self._slack(kernel, group).max())
+            radius = 1.01 * (spread + reach) + 1e-15 * np.abs(middle).sum()
             near = tree.query_ball_point(middle, radius, kernel.norm)
             return self._direct(kernel, group, self.samples[near])
 
@@ -80,13 +89,23 @@ class KernelSums:
         return result
 
     def _direct(self, kernel: Kernel, X: FloatArray, samples: FloatArray) -> FloatArray:
-        slack, total = self._slack(kernel, X)[:, None], np.full(len(X), -np.inf)
+        slack = self._slack(kernel, X)
+        total = self._summed(kernel, X, samples, slack)
+        # On a slope the allowance only decides whether S is 0. A wide one must not shave the sum.
+        if not kernel.flat and (again := (slack > 1e-8) & np.isfinite(total)).any():
+            total[again] = self._summed(kernel, X[again], samples, np.array([TOLERANCE]))
+        return total
+
+    def _summed(
+        self, kernel: Kernel, X: FloatArray, samples: FloatArray, slack: FloatArray
+    ) -> FloatArray:
+        total = np.full(len(X), -np.inf)
         for tile in slices(len(samples), CACHE_VALUES // X.size):
-            # Features vary slowest in memory, since NumPy is slow along a short last axis.
-            u = np.subtract(X.T[:, :, None], samples[tile].T.copy()[:, None, :], order="C")
-            u /= self.width[:, None, None]
             with np.errstate(divide="ignore", over="ignore"):
-                terms = kernel.log_shape(np.moveaxis(u, 0, -1), slack)
+                # Features vary slowest in memory, since NumPy is slow along a short last axis.
+                u = np.subtract(X.T[:, :, None], samples[tile].T.copy()[:, None, :], order="C")
+                u /= self.width[:, None, None]
+                terms = kernel.log_shape(np.moveaxis(u, 0, -1), slack[:, None])
                 top = terms.max(axis=1)
                 terms -= np.where(np.isfinite(top), top, 0)[:, None]
                 sums = np.exp(terms.clip(-700)).sum(axis=1)

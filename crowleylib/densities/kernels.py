@@ -22,8 +22,8 @@ class Kernel:
     """The variance along one axis."""
     draw: Callable[[Generator, int, int], FloatArray]
     """Draws n points in D dimensions."""
-    tail: Callable[[FloatArray], FloatArray] | None = None
-    """In one dimension, the mass beyond u ≥ 0."""
+    tail: Callable[[FloatArray], FloatArray]
+    """In one dimension, the mass beyond u: below it if u < 0, and else above it."""
     reach: float = np.inf
     """The bump is zero where the `norm` of u exceeds this."""
     norm: float = 2
@@ -49,7 +49,7 @@ def _in_any_direction(rng: Generator, radii: FloatArray, D: int) -> FloatArray:
 
 
 def _triangle_tail(u: FloatArray) -> FloatArray:
-    return (1 - 2 * u).clip(0) ** 2 / 2
+    return (1 - 2 * abs(u)).clip(0) ** 2 / 2
 
 
 KERNELS = {
@@ -58,7 +58,7 @@ KERNELS = {
         log_volume=lambda D: 0,
         variance=lambda D: 1 / 12,
         draw=lambda rng, n, D: rng.uniform(-0.5, 0.5, (n, D)),
-        tail=lambda u: (0.5 - u).clip(0),
+        tail=lambda u: (0.5 - abs(u)).clip(0),
         reach=0.5,
         norm=np.inf,
         flat=True,
@@ -96,7 +96,7 @@ KERNELS = {
         log_volume=lambda D: float(log_ball_volume(1, D)),
         variance=lambda D: 1 / (D + 2),
         draw=lambda rng, n, D: _in_any_direction(rng, rng.beta(D, 1, n), D),
-        tail=lambda u: (1 - u).clip(0) / 2,
+        tail=lambda u: (1 - abs(u)).clip(0) / 2,
         reach=1,
         flat=True,
     ),
@@ -105,7 +105,7 @@ KERNELS = {
         log_volume=lambda D: float(log_ball_volume(1, D)) + np.log(2 / (D + 2)),
         variance=lambda D: 1 / (D + 4),
         draw=lambda rng, n, D: _in_any_direction(rng, np.sqrt(rng.beta(D / 2, 2, n)), D),
-        tail=lambda u: (1 - u).clip(0) ** 2 * (2 + u.clip(max=1)) / 4,
+        tail=lambda u: (1 - abs(u)).clip(0) ** 2 * (2 + abs(u).clip(max=1)) / 4,
         reach=1,
     ),
     "gaussian": Kernel(
@@ -113,6 +113,6 @@ KERNELS = {
         log_volume=lambda D: D / 2 * np.log(2 * np.pi),
         variance=lambda D: 1,
         draw=lambda rng, n, D: rng.normal(size=(n, D)),
-        tail=lambda u: ndtr(-u),
+        tail=lambda u: ndtr(-abs(u)),
     ),
 }

@@ -27,6 +27,7 @@ class NeighborsDensity(ContinuousDensity):
         S = checked_neighbors(self.n_neighbors, len(X))
         if self.unbiased and S < 2:
             raise ValueError("unbiased=True divides S − 1 by M V. Use n_neighbors of at least 2.")
+        self._require_squarable(X, pool)
         samples = self._choose_features(X, pool)
         self._spheres = sphere_search(samples, S) if samples.size else None
         self._log_share = np.log((S - 1 if self.unbiased else S) / len(X))

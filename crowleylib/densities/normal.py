@@ -70,12 +70,13 @@ class NormalDensity(ContinuousDensity):
         return self._log_peak - self._squared_distance(X) / 2
 
     def _squared_distance(self, X: FloatArray) -> FloatArray:
+        @np.errstate(over="ignore", invalid="ignore")
         def squares(rows: slice) -> FloatArray:
             deviations = self._used(X[rows] - self.mean_).T
             if self._precisions is not None:
                 return self._precisions @ np.square(deviations, out=deviations)
             white = self._whitening.T @ deviations
-            return np.einsum("ij,ij->j", white, white)
+            return np.fmin(np.einsum("ij,ij->j", white, white), np.inf)  # ∞ − ∞ is far, too
 
         return in_blocks(squares, len(X), 4 * CACHE_VALUES // X.shape[1])
 
@@ -84,6 +85,7 @@ class NormalDensity(ContinuousDensity):
         ddof = whole_number(self.ddof, "ddof", 0)
         shrinkage = number_within(self.shrinkage, "shrinkage", 0, 1)
         self._choose_features(X, pool)
+        self._require_squarable(X, pool)
 
         mean, scatter = mean_and_scatter(
             X, diagonal=form != "full" and (pool is not None or form != "shared")

@@ -18,10 +18,19 @@ def own_kernel(function: Callable[[FloatArray], ArrayLike]) -> Kernel:
     A function that returns (n, D) is a kernel of one feature, multiplied over the features.
     """
 
+    def heights(points: FloatArray) -> FloatArray:
+        try:
+            with np.errstate(over="ignore"):
+                return np.asarray(function(points), dtype=float)
+        except (TypeError, ValueError) as error:
+            raise ValueError(
+                f"The kernel failed on u of shape {points.shape}: {error}. It gets many points at "
+                "once, so use NumPy's functions, and np.where in place of if."
+            ) from error
+
     def log_shape(u: FloatArray, slack: FloatArray | None = None) -> FloatArray:
         points = u.reshape(-1, u.shape[-1])
-        with np.errstate(over="ignore"):
-            values = np.asarray(function(points), dtype=float)
+        values = heights(points)
         if values.shape not in ((len(points),), (len(points), 1), points.shape):
             raise ValueError(
                 f"The kernel returned shape {values.shape} for u of shape {points.shape}. "
@@ -37,15 +46,18 @@ def own_kernel(function: Callable[[FloatArray], ArrayLike]) -> Kernel:
             return np.log(values).sum(axis=1).reshape(u.shape[:-1])
 
     def weighted_points(D: int) -> tuple[FloatArray, FloatArray]:
-        u, log_volumes = _integration_points(D)
+        """Return points and their masses. Of a product, one factor tells all, and more exactly."""
+        is_product = heights(np.full((2, D), 0.25)).shape == (2, D)
+        u, log_volumes = _integration_points(1 if is_product else D)
         return u, np.exp(log_shape(u) + log_volumes)
 
     def log_volume(D: int) -> float:
-        parts = 8 * weighted_points(D)[1].reshape(8, -1).sum(axis=1)  # eight estimates of ∫k
+        u, masses = weighted_points(D)
+        parts = 8 * masses.reshape(8, -1).sum(axis=1)  # eight estimates of ∫k
         if abs(parts.mean() - 1) > min(0.002 + 2 * parts.std(), 0.5):
             raise ValueError(
-                f"The kernel integrates to about {parts.mean():.3g} in {D} dimension(s), not to 1. "
-                "Divide it by its volume."
+                f"The kernel integrates to about {parts.mean():.3g} in {u.shape[1]} dimension(s), "
+                "not to 1. Divide it by its volume."
             )
         return 0
 
@@ -61,9 +73,16 @@ def own_kernel(function: Callable[[FloatArray], ArrayLike]) -> Kernel:
 
     def draw(rng: np.random.Generator, n: int, D: int) -> FloatArray:
         u, masses = weighted_points(D)
-        return u[rng.choice(len(u), size=n, p=masses / masses.sum())]
+        chosen = rng.choice(len(u), size=(n, D // u.shape[1]), p=masses / masses.sum())
+        return u[chosen].reshape(n, D)
 
-    return Kernel(log_shape, log_volume, variance, draw)
+    def tail(u: FloatArray) -> FloatArray:
+        edges = np.sinh(np.linspace(-20, 20, 2**20 + 1))  # fine near 0, and far-reaching
+        masses = np.exp(log_shape((edges[1:, None] + edges[:-1, None]) / 2)) * np.diff(edges)
+        below = np.interp(u, edges, np.append(0, masses.cumsum()) / masses.sum())
+        return np.where(u < 0, below, 1 - below).clip(0)
+
+    return Kernel(log_shape, log_volume, variance, draw, tail)
 
 
 def _integration_points(D: int) -> tuple[FloatArray, FloatArray]:

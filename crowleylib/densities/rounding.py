@@ -12,6 +12,9 @@ FloatArray = NDArray[np.float64]
 TOLERANCE = 1e-10
 """Two lengths or probabilities are equal when they differ by less than this part of their size."""
 
+MAX_ALLOWANCE = 0.1
+"""However coarse the floats are far from 0, an edge moves by no more than this part of a width."""
+
 _ROUNDING = 4 * np.finfo(float).eps
 _NO_DECIMALS = 1e14  # from here a float has no room for decimals, and whole numbers are exact
 

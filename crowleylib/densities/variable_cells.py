@@ -32,7 +32,7 @@ class VariableCellDensity(ContinuousDensity):
         min_count = whole_number(self.min_count, "min_count")
         self._grid = Grid.checked(self.cell_size, self.origin, X.shape[1])
         cells = self._grid.index(X)
-        self._box = cells.min(axis=0), cells.max(axis=0) + 1
+        self._box = cells.min(axis=0), _next_cell(cells.max(axis=0))
 
         # Each node of the tree of cuts is (feature, edge, left node, right node), and each leaf
         # is (-1, 0, block, block).
@@ -94,5 +94,11 @@ def _best_cut(cells: FloatArray, sides: FloatArray, min_count: int) -> tuple[int
         before, after = (int(ordered.searchsorted(ordered[S // 2], s)) for s in ("left", "right"))
         left = before if S - 2 * before <= 2 * after - S else after
         if min_count <= left <= S - min_count:  # empty cells between the parts are shared evenly
-            return int(feature), np.ceil((ordered[left - 1] + ordered[left]) / 2)
+            last, first = ordered[left - 1 : left + 1]
+            return int(feature), max(np.ceil((last + first) / 2), float(_next_cell(last)))
     return None
+
+
+def _next_cell(index: FloatArray) -> FloatArray:
+    """Return index + 1, or the next float where an outlier's index is too large to add 1 to."""
+    return np.ceil(np.nextafter(index, np.inf))
