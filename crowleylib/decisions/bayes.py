@@ -42,6 +42,8 @@ class BayesClassifier(Classifier):
         """Return the classifier of {label: fitted density}; the default priors are equal."""
         if not isinstance(densities, Mapping) or not densities:
             raise ValueError("densities must be a dict {label: density} with at least one class.")
+        if len({isinstance(label, str) for label in densities}) > 1:
+            raise ValueError("The labels mix text and numbers. Convert them to one type.")
         labels = sorted(densities)
         given = [deepcopy(_checked(densities[label])) for label in labels]
         for label, density in zip(labels, given, strict=True):
@@ -51,8 +53,14 @@ class BayesClassifier(Classifier):
             raise ValueError(
                 f"The densities have {sorted(sizes)} features. Give every class the same ones."
             )
+        named = [names for density in given if (names := density._names())]
+        if other := [names for names in named if names != named[0]]:
+            raise ValueError(
+                f"One density has the columns {named[0]}, and another {other[0]}. "
+                "Fit them all to the same columns, in the same order."
+            )
         model = cls(clone(given[0]), priors)
-        model._remember_features(sizes.pop(), given[0]._names())
+        model._remember_features(sizes.pop(), named[0] if named else None)
         model.classes_ = np.array(labels)
         model.priors_ = model._checked_priors(np.ones(len(labels)))
         model.densities_ = [density._beside(given) for density in given]
@@ -89,6 +97,8 @@ class BayesClassifier(Classifier):
         tags = super().__sklearn_tags__()
         if isinstance(self.density, Density):
             tags.input_tags = get_tags(self.density).input_tags
+        # The models of counts cannot fit the blobs by which scikit-learn judges a classifier.
+        tags.classifier_tags.poor_score = tags.input_tags.sparse
         return tags
 
     def _read(self, X: Any) -> Any:

@@ -71,10 +71,12 @@ def _encode(y: ArrayLike, M: int) -> tuple[NDArray, NDArray]:
         raise ValueError(
             f"y has shape {labels.shape}, but X has {M} samples. Give a label to each."
         )
-    # NumPy turns the gap in ["a", nan] into the text "nan", so a list is searched as it came.
-    gaps = pd.isna(np.array(y, dtype=object).ravel() if isinstance(y, list | tuple) else labels)
-    if gaps.any():
+    # NumPy turns all of ["a", nan, 1] into text, so a list is searched as it came.
+    given = np.array(y, dtype=object).ravel() if isinstance(y, list | tuple) else labels
+    if (gaps := pd.isna(given)).any():
         raise ValueError(f"y contains NaN, a missing label, in row {gaps.argmax()}. Drop that row.")
+    if labels.dtype.kind == "U" and pd.api.types.infer_dtype(given) != "string":
+        labels = given
     blocks = list(slices(M, 2 * CACHE_VALUES))
     found = [
         (codes.astype(np.min_scalar_type(len(seen))), seen)

@@ -11,6 +11,8 @@ from ..densities.rounding import TOLERANCE, FloatArray, noise, settled_sum
 from .bayes import BayesClassifier
 from .rules import LinearRule, QuadraticRule
 
+_ROUNDING = 1e-14  # of a coefficient, as a part of the terms that made it
+
 
 def linear_rule(classifier: BayesClassifier) -> LinearRule:
     """Return the log odds of two Bernoulli classes, or two Normal ones of equal covariance."""
@@ -50,16 +52,30 @@ def quadratic_rule(classifier: BayesClassifier) -> QuadraticRule:
     sharp = sharp1 + sharp2
     centre = mean1 + (mean2 - mean1) * sharp2 / np.where(sharp > 0, sharp, 1)
     m1, m2 = mean1 - centre, mean2 - centre
-    tolerance = TOLERANCE + min(float(noise(centre) @ sharp), 1e-5)
+    axes, condition = _standard_axes(A1 + A2)
+    tolerance = TOLERANCE + min(float(noise(centre) @ sharp) + 10 * _ROUNDING * condition, 1e-5)
 
-    # A coefficient that is only rounding becomes 0, so that degenerate shapes are seen as such.
-    alpha = np.where(np.abs(A1 - A2) > TOLERANCE * np.outer(sharp, sharp), (A1 - A2) / 2, 0)
+    # A coefficient that is only rounding becomes 0.
+    alpha = np.where(np.abs(A1 - A2) > _ROUNDING * np.outer(sharp, sharp), (A1 - A2) / 2, 0)
+    if np.abs(axes.T @ alpha @ axes).max() <= tolerance:
+        alpha[:] = 0
     slope = A2 @ m2 - A1 @ m1
-    slope[np.abs(slope) <= TOLERANCE * sharp] = 0
+    slope[np.abs(slope) <= _ROUNDING * sharp] = 0
     terms = m1 @ A1 @ m1 / 2, -m2 @ A2 @ m2 / 2, peak2 - peak1, log_prior_odds
     level = float(settled_sum(*terms, tolerance=TOLERANCE / 1000))
     level = level if abs(level) > TOLERANCE else 0
-    return QuadraticRule(alpha, slope, -level)._about(centre, log_prior_odds, tolerance)
+    rule = QuadraticRule(alpha, slope, -level)._about(centre, log_prior_odds)
+    rule._axes, rule._tolerance = axes, tolerance
+    return rule
+
+
+def _standard_axes(precision: FloatArray) -> tuple[FloatArray, float]:
+    """Return axes on which the precision is the identity, and how much they magnify rounding."""
+    precision = precision + np.diag(np.diag(precision) == 0)  # any length suits an ignored feature
+    sharp = np.sqrt(np.diag(precision))
+    values, vectors = np.linalg.eigh(precision / np.outer(sharp, sharp))
+    values = values.clip(_ROUNDING)
+    return vectors / np.sqrt(values) / sharp[:, None], 1 / values[0]
 
 
 def _log_prior_odds(classifier: BayesClassifier) -> float:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..densities.inputs import require_squarable
 from ..densities.rounding import FloatArray, varying
 from ..densities.spheres import checked_neighbors, sphere_search
 from .classifier import Classifier
@@ -22,6 +23,7 @@ class NeighborsClassifier(Classifier):
 
     def _fit(self, X: FloatArray, codes: NDArray) -> None:
         S = checked_neighbors(self.n_neighbors, len(X))
+        require_squarable(X)
         self.priors_, self.used_features_ = np.bincount(codes) / len(X), varying(X)
         samples = self._used(X)
         self._spheres = sphere_search(samples, S, codes) if samples.size else None

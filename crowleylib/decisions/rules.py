@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from ..densities.blocks import CACHE_VALUES, in_blocks
 from ..densities.inputs import as_floats, as_numbers, number_within
-from ..densities.rounding import TOLERANCE, FloatArray
-from .conics import conic_shape
+from ..densities.rounding import TOLERANCE, FloatArray, noise
+from .conics import conic_shape, standard_form
 
 
 class _Rule:
@@ -19,28 +19,30 @@ class _Rule:
     def __init__(self, slope: FloatArray, level: float) -> None:
         self._centre, self._slope, self._level = np.zeros(len(slope)), slope, level
         self._log_prior_odds = 0.0  # the part of the level that is not the likelihood ratio
-        self._tolerance = TOLERANCE
+        self._tie = 0.0  # bare coefficients have no scale by which to call a value small
 
-    def _about(
-        self, centre: FloatArray, log_prior_odds: float, tolerance: float = TOLERANCE
-    ) -> Self:
-        """Declare that the coefficients are for x − centre, and that they include the priors."""
-        self._centre, self._log_prior_odds, self._tolerance = centre, log_prior_odds, tolerance
+    def _about(self, centre: FloatArray, log_prior_odds: float) -> Self:
+        """Declare that this is a classifier's log odds, with coefficients for x − centre."""
+        self._centre, self._log_prior_odds = centre, log_prior_odds
+        self._tie = 2 * TOLERANCE  # the two posteriors then differ by TOLERANCE
         return self
 
     def __call__(self, X: ArrayLike) -> FloatArray:
-        """Return the rule's value for each row of X, shape (n,)."""
+        """Return the rule's value for each row of X, shape (n,). A tie is exactly 0."""
         queries, D = as_numbers(X), len(self._centre)
         if queries.shape[1] != D:
             raise ValueError(
                 f"X has {queries.shape[1]} features, but the rule has {D}. Give one row a sample, "
                 "and pass straighten(X) to a straightened rule."
             )
-        return in_blocks(
-            lambda rows: self._value(queries[rows] - self._centre),
-            len(queries),
-            max(CACHE_VALUES // D, 64),
-        )
+
+        def values(rows: slice) -> FloatArray:
+            deviations = queries[rows] - self._centre
+            rounding = noise(np.abs(deviations) @ np.abs(self._slope) + abs(self._level))
+            exact = self._value(deviations)
+            return np.where(np.abs(exact) <= self._tie + rounding, 0, exact)
+
+        return in_blocks(values, len(queries), max(CACHE_VALUES // D, 64))
 
     def with_threshold(self, log_threshold: float) -> Self:
         """Return the rule whose value is log p₂/p₁ − `log_threshold`, with the same weights.
@@ -49,7 +51,7 @@ class _Rule:
         """
         rule = copy(self)
         rule._log_prior_odds = -number_within(log_threshold, "log_threshold", -np.inf)
-        rule._level = self._level - self._log_prior_odds + rule._log_prior_odds
+        rule._level = self._level + (rule._log_prior_odds - self._log_prior_odds)
         return rule
 
     def _value(self, deviations: FloatArray) -> FloatArray:
@@ -65,6 +67,8 @@ class LinearRule(_Rule):
     >>> LinearRule(alpha=[2, -1], theta=1)([[1, 1], [3, 0]])
     array([0., 5.])
     """
+
+    _source: "QuadraticRule | None" = None  # what it was straightened from, before any cancelling
 
     def __init__(self, alpha: ArrayLike, theta: float) -> None:
         super().__init__(_weights(alpha, "alpha"), -_constant(theta, "theta"))
@@ -89,6 +93,9 @@ class QuadraticRule(_Rule):
     >>> QuadraticRule(alpha=np.eye(2), beta=[0, 0], gamma=4).shape
     'ellipse'
     """
+
+    _axes: FloatArray | None = None  # for a classifier: columns one standard deviation long
+    _tolerance = TOLERANCE  # the rounding in the coefficients, on those axes
 
     def __init__(self, alpha: ArrayLike, beta: ArrayLike, gamma: float) -> None:
         super().__init__(_weights(beta, "beta"), -_constant(gamma, "gamma"))
@@ -116,18 +123,30 @@ class QuadraticRule(_Rule):
         """
         if (D := len(self._slope)) != 2:
             raise ValueError(f"Shapes are named for 2 features, but this rule has {D}.")
-        cancels = abs(self._level) <= self._tolerance * abs(self._log_prior_odds)
-        return conic_shape(self.alpha, self._slope, 0 if cancels else self._level, self._tolerance)
+        if (axes := self._axes) is not None:
+            alpha, slope = axes.T @ self.alpha @ axes, self._slope @ axes
+            return conic_shape(*standard_form(alpha, slope, self._level, self._tolerance))
+        cancels = abs(self._level) <= TOLERANCE * abs(self._log_prior_odds)
+        return conic_shape(self.alpha, self._slope, 0 if cancels else self._level)
 
     def straighten(self) -> LinearRule:
         """Return the same rule as a hyperplane over `straighten(X)`."""
         i, j = np.triu_indices(len(self.alpha))
         weights = np.append(self.beta, self.alpha[i, j] * np.where(i == j, 1, 2))
-        return LinearRule(weights, self.gamma)._about(np.zeros(len(weights)), self._log_prior_odds)
+        rule = LinearRule(weights, self.gamma)
+        rule._source, rule._log_prior_odds, rule._tie = self, self._log_prior_odds, self._tie
+        return rule
 
     @classmethod
-    def from_straightened(cls, linear_rule: LinearRule) -> Self:
+    def from_straightened(cls, linear_rule: LinearRule) -> "QuadraticRule":
         """Return the quadratic rule that a hyperplane over `straighten(X)` stands for."""
+        if not isinstance(linear_rule, LinearRule):
+            raise ValueError(
+                f"Expected a LinearRule, not {linear_rule!r}. "
+                "For a model of scikit-learn's, pass LinearRule(model.coef_, -model.intercept_)."
+            )
+        if linear_rule._source is not None:
+            return linear_rule._source.with_threshold(-linear_rule._log_prior_odds)
         weights = linear_rule.alpha
         n = (isqrt(9 + 8 * len(weights)) - 3) // 2
         if n + n * (n + 1) // 2 != len(weights):
@@ -138,7 +157,8 @@ class QuadraticRule(_Rule):
         upper = np.zeros((n, n))
         upper[np.triu_indices(n)] = weights[n:]
         rule = cls(upper, weights[:n], linear_rule.theta)
-        return rule._about(np.zeros(n), linear_rule._log_prior_odds)
+        rule._log_prior_odds, rule._tie = linear_rule._log_prior_odds, linear_rule._tie
+        return rule
 
     def _value(self, deviations: FloatArray) -> FloatArray:
         return np.einsum("ij,ij->i", deviations @ self.alpha, deviations) + super()._value(
