@@ -30,10 +30,11 @@ def run_until(page, text):
     reason="no Chromium on the PATH, so the browser test is skipped",
 )
 def test_the_bandwidth_slider_redraws_and_a_sheet_checks_an_answer(lab):
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=60_000)
     with lab(sys.executable, "-m", "crowleylib.course") as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
-        page = browser.new_page(viewport={"width": 1400, "height": 1000})
+        window = browser.new_context(viewport={"width": 1400, "height": 1000})
+        page = window.new_page()
         page.goto(address)
         expect(page.locator(".jp-Notebook h1")).to_contain_text("00")
 
@@ -48,7 +49,7 @@ def test_the_bandwidth_slider_redraws_and_a_sheet_checks_an_answer(lab):
         expect(picture).not_to_have_attribute("src", before)
         expect(cell).not_to_contain_text("V: 3.83")
 
-        page = browser.new_page()
+        page = window.new_page()
         page.goto(tree.format("exercises"))
         cell = run_until(page, "window_by_hand = ...")
         expect(cell).to_contain_text("not attempted")

@@ -112,7 +112,10 @@ def _judge_function(exercise: Function, cases: list[Case], outcomes: list[Outcom
     if not failed:
         return Verdict(Status.RIGHT)
 
-    shown = min(failed, key=lambda i: ("error" not in outcomes[i], len(written(cases[i]))))
+    mistake, explained = _known_mistake(exercise, cases, outcomes, failed)
+    shown = min(
+        explained or failed, key=lambda i: ("error" not in outcomes[i], len(written(cases[i])))
+    )
     result, right = outcomes[shown], expected[shown]
     lines = [
         f"{name} = {written(a)}" for name, a in zip(exercise.parameters, cases[shown], strict=False)
@@ -131,8 +134,9 @@ def _judge_function(exercise: Function, cases: list[Case], outcomes: list[Outcom
         message = fault or f"{tally} {relation}".strip()
         lines += [f"yours:    {written(result['value'])}", f"expected: {written(right)}"]
 
-    if mistake := _known_mistake(exercise, cases, outcomes, failed):
+    if mistake:
         lines += [message] * (status is Status.ERROR)
+        lines += ["Some other inputs fail for another reason."] * (explained != failed)
         return Verdict(status, mistake, "\n".join(lines), known=True)
     drawable = (_curves(exercise, cases[i], outcomes[i], expected[i]) for i in failed)
     return Verdict(status, message, "\n".join(lines), curves=next(filter(None, drawable), None))
@@ -150,8 +154,11 @@ def _expected(value: Any) -> Any:
 
 def _known_mistake(
     exercise: Function, cases: list[Case], outcomes: list[Outcome], failed: list[int]
-) -> str | None:
-    """Return the message of the mistake that explains every failure, and most of the rest."""
+) -> tuple[str, list[int]]:
+    """Return the mistake that most outcomes and most failures fit, and the failures it explains.
+
+    It need not explain all: a wrong formula often comes with a forgotten edge case.
+    """
 
     def same(theirs: Outcome, wrong: Outcome) -> bool:
         if "error" in theirs or "error" in wrong:
@@ -160,14 +167,18 @@ def _known_mistake(
         ragged = isinstance(value, list) and as_array(value) is None
         return agree(theirs["value"], tuple(value) if ragged else value, exercise)
 
-    matches = {}
+    best: tuple[int, int] = (0, 0)
+    found: tuple[str, list[int]] = ("", [])
     for message, mistaken in exercise.mistakes.items():
         alike = [same(o, outcome(mistaken, case)) for o, case in zip(outcomes, cases, strict=True)]
+        explained = [i for i in failed if alike[i]]
         # Many slips raise the same error, so errors alone name a mistake only if all else fits.
-        telling = all(alike) or any("value" in outcomes[i] for i in failed)
-        if telling and all(alike[i] for i in failed) and 2 * sum(alike) > len(cases):
-            matches[message] = sum(alike)
-    return max(matches, key=matches.__getitem__, default=None)
+        telling = all(alike) or any("value" in outcomes[i] for i in explained)
+        enough = explained == failed or len(explained) > max(2, len(failed) / 2)
+        fit = len(explained), sum(alike)
+        if telling and enough and 2 * sum(alike) > len(cases) and fit > best:
+            best, found = fit, (message, explained)
+    return found
 
 
 def _error_text(result: Outcome) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,6 +26,9 @@ def start_lab(folder: Path, options: Sequence[str]) -> None:
     os.environ["JUPYTER_PATH"] = os.pathsep.join(
         filter(None, [str(data), os.getenv("JUPYTER_PATH")])
     )
+
+    # So that `crowley progress` works in JupyterLab's terminal.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.getenv("PATH", "")])
 
     ours = {
         "--ServerApp.root_dir": folder.resolve(),

@@ -26,9 +26,12 @@ def whole_slider(label: str, value: int, low: int, high: int) -> widgets.IntSlid
 
 def log_slider(label: str, value: float, low: float, high: float) -> widgets.FloatLogSlider:
     """Return a slider on which equal moves multiply the value by equal factors."""
-    start, end = np.log10([low, high])
+    start, here, end = np.log10([low, value, high])
+    # The browser snaps the handle to a step, so the first value has to lie on one.
+    below = round(100 * (here - start) / (end - start))
+    step = (here - start) / below if below else (end - start) / 100
     return widgets.FloatLogSlider(
-        value, min=start, max=end, step=(end - start) / 100, readout_format=".3r", **_look(label)
+        value, min=start, max=end, step=step, readout_format=".3r", **_look(label)
     )
 
 

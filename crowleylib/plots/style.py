@@ -38,7 +38,7 @@ STYLE: Any = {
 
 
 class Picture(ShownImage):
-    """A PNG whose alternative text is also its plain form, for front ends that ignore `alt`."""
+    """An image whose alternative text is also its plain form, for front ends that ignore `alt`."""
 
     def __repr__(self) -> str:
         return str(self.alt)
@@ -65,12 +65,16 @@ def figure(
     return page, page.subplots(rows, columns, **options)
 
 
-def show(figure: Figure, alt: str) -> None:
-    """Display the figure. `alt` says what it shows, for readers who cannot see it."""
-    canvas = FigureCanvasAgg(figure)
+def show(figure: Figure, alt: str, *, photograph: bool = False) -> None:
+    """Display the figure. `alt` says what it shows, for readers who cannot see it.
+
+    A plot is stored with 256 colours, at a third of the size; a `photograph` needs more.
+    """
+    canvas, stored = FigureCanvasAgg(figure), BytesIO()
     canvas.draw()
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    # A palette makes a saved lesson a third of the size, and a plot has few colours.
-    palette = picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    palette.save(png := BytesIO(), "PNG")
-    display(Picture(png.getvalue(), alt=alt))
+    if photograph:
+        picture.save(stored, "JPEG", quality=90, subsampling=0)
+    else:
+        picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(stored, "PNG")
+    display(Picture(stored.getvalue(), alt=alt))

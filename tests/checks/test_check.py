@@ -44,6 +44,7 @@ def run(capsys):
         ("return 7 * right(x, samples, w)", "7 times the right one"),
         ("return right(x, samples, w) * np.nan", "holds NaN"),
         ("return right(x, samples, w) * w ** (x.shape[1] - 1)", "right for D = 1 only"),
+        ("return right(x, samples, w) * len(samples) if len(x) > 1 else 0 / 0", "integrates to M"),
         ("return np.ones(2) @ np.ones(3)", "line 6 of its cell: return np.ones(2) @ np.ones(3)"),
         ("return undefined", "run that cell first"),
         ("raise SystemExit", "raised an error. SystemExit"),

@@ -1,6 +1,7 @@
 """Take every control of every explorer to its ends, through the callback that a browser uses."""
 
 import itertools
+import math
 
 import pytest
 
@@ -49,3 +50,13 @@ def test_controls_at_their_ends_together(kind):
         choices = zip(ends.items(), itertools.cycle(pattern))
         explorer.set(**{name: values[end] for (name, values), end in choices})
         assert_sound(explorer)
+
+
+@each_explorer
+def test_sliders_start_on_a_step(kind):
+    """A browser would move a slider that does not, and the picture with it."""
+    for name, control in kind().controls.items():
+        if hasattr(control, "step"):
+            place = math.log10(control.value) if hasattr(control, "base") else control.value
+            steps = (place - control.min) / control.step
+            assert steps == pytest.approx(round(steps), abs=1e-6), name
