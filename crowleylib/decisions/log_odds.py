@@ -7,7 +7,7 @@ from ..densities.base import Density
 from ..densities.counts import BernoulliDensity
 from ..densities.independent import IndependentDensity
 from ..densities.normal import NormalDensity
-from ..densities.rounding import TOLERANCE, FloatArray, noise, settled_sum
+from ..densities.rounding import TOLERANCE, FloatArray, settled_sum
 from .bayes import BayesClassifier
 from .rules import LinearRule, QuadraticRule
 
@@ -53,7 +53,8 @@ def quadratic_rule(classifier: BayesClassifier) -> QuadraticRule:
     centre = mean1 + (mean2 - mean1) * sharp2 / np.where(sharp > 0, sharp, 1)
     m1, m2 = mean1 - centre, mean2 - centre
     axes, condition = _standard_axes(A1 + A2)
-    tolerance = TOLERANCE + min(float(noise(centre) @ sharp) + 10 * _ROUNDING * condition, 1e-5)
+    rounding = 4 * np.spacing(np.abs(centre)) @ sharp + 10 * _ROUNDING * condition
+    tolerance = TOLERANCE + min(float(rounding), 1e-5)
 
     # A coefficient that is only rounding becomes 0.
     alpha = np.where(np.abs(A1 - A2) > _ROUNDING * np.outer(sharp, sharp), (A1 - A2) / 2, 0)

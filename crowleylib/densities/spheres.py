@@ -123,6 +123,7 @@ class _ProductSpheres(Spheres):
         inside = distances <= _surface(radii, X)[queries]
         return self._tally(queries[inside], members[inside], len(X))
 
+    @np.errstate(over="ignore")
     def _shortlist(self, X: FloatArray) -> tuple[NDArray, NDArray, FloatArray, FloatArray]:
         """Return the shortlisted pairs' queries, samples and distances, and each query's R."""
         (M, D), S = self.samples.shape, self.S
