@@ -1,0 +1,72 @@
+"""Every model of the course, on problems of two features."""
+
+import itertools
+
+import numpy as np
+from matplotlib.figure import Figure
+from sklearn.base import clone
+
+from .. import datasets, plots
+from ..comparison import course_models, first_samples
+from ..decisions.bayes import BayesClassifier
+from ..densities.normal import NormalDensity
+from .controls import menu, steps
+from .frame import Explorer
+
+
+def chessboard_problem(sigma: float = 0.2) -> BayesClassifier:
+    """Return the true model of two classes on the alternate squares of a 4 by 4 board."""
+    squares: dict[str, list[NormalDensity]] = {"dark": [], "light": []}
+    for i, j in itertools.product(range(4), repeat=2):
+        blob = NormalDensity.from_parameters([i - 1.5, j - 1.5], sigma=sigma)
+        squares["light" if (i + j) % 2 else "dark"].append(blob)
+    return BayesClassifier.from_densities(
+        {colour: datasets.Mixture(blobs, np.full(8, 1 / 8)) for colour, blobs in squares.items()}
+    )
+
+
+class ModelExplorer(Explorer):
+    """The regions that each model learns from M samples, and its error on held-out ones."""
+
+    alt = "Training samples of two features, over the regions where a model decides each class."
+    size = (7.0, 3.9)
+
+    def __init__(self) -> None:
+        self.models = course_models()
+        drawn = {"XOR": datasets.xor_problem(), "chessboard": chessboard_problem()}
+        self.problems = {
+            "penguin bills": datasets.halves(*datasets.penguins("bill_length_mm", "bill_depth_mm")),
+            **{name: datasets.halves(*truth.sample(2000, 0)) for name, truth in drawn.items()},
+        }
+        super().__init__(
+            model=menu("model", "Normal, full", self.models),
+            problem=menu("problem", "XOR", self.problems),
+            samples=steps("training samples M", 160, [10, 20, 40, 80, 160, 320, 640]),
+        )
+
+    def layout(self, figure: Figure) -> None:
+        figure.set_layout_engine("none")  # the legend changes, so its room is kept by hand
+        self.ax = figure.add_axes((0.1, 0.14, 0.68, 0.83))
+
+    def draw(self, model: str, problem: str, samples: int) -> dict[str, str]:
+        if problem == "penguin bills":
+            self.ax.set(xlim=(30, 62), ylim=(12, 23))
+            self.ax.set(xlabel="bill length (mm)", ylabel="bill depth (mm)")
+        else:
+            self.ax.set(xlim=(-3, 3), ylim=(-2.4, 2.4), xlabel="$x_1$", ylabel="$x_2$")
+        (X, y), held_out = self.problems[problem]
+        rows = first_samples(y, samples)
+        training = X[rows], y[rows]
+        plots.scatter_classes(self.ax, *training)
+        self.ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+        numbers = {"M": f"{len(rows)}" + " (all there are)" * (len(rows) < samples)}
+        try:
+            fitted = clone(self.models[model]).fit(*training)
+        except ValueError as reason:
+            return numbers | {"this model refuses": str(reason)}
+        plots.decision_regions(self.ax, fitted, resolution=90)
+        return numbers | {
+            "training error": f"{1 - fitted.score(*training):.1%}",
+            "held-out error": f"{1 - fitted.score(*held_out):.1%}",
+        }
