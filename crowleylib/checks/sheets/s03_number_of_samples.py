@@ -1,0 +1,239 @@
+"""Sheet 03: the number of samples that a histogram needs."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from ..exercise import Case, Choice, Value, exercise
+
+colour_table_samples = Value(
+    "colour_table_samples",
+    8 * 16**3,
+    mistakes={
+        "That is Q, the number of cells. The rule asks for 8 samples in each.": 16**3,
+        "You took Q = N·D. Every combination of the three values has its own cell.": 8 * 16 * 3,
+        "You took Q = D^N. Each feature multiplies the number of cells by N.": 8 * 3**16,
+        "That would fill a histogram of one feature. This one has three.": 8 * 16,
+        "The 8 is for each cell, so it is not raised to the power D.": (8 * 16) ** 3,
+    },
+    hints=["Count the cells first: how many different (red, green, blue) triples are there?"],
+)
+
+
+def _error_cases(rng: Generator) -> Iterator[Case]:
+    yield np.array([rng.integers(4, 7), 0, 3]), np.array([0.2, 0.3, 0.5])
+    for Q, M in [(2, 31), (5, 40), (12, 200)]:
+        P = rng.dirichlet(np.full(Q, 3))
+        yield rng.multinomial(M, P), P
+
+
+def _rms(values: NDArray) -> float:
+    return float(np.sqrt(np.mean(values**2)))
+
+
+def _relative_errors(counts: NDArray, P: NDArray) -> NDArray:
+    return counts / counts.sum() / P - 1
+
+
+@exercise(
+    points=2,
+    cases=_error_cases,
+    mistakes={
+        "That is the mean square. The R in RMS is its root.": lambda h, P: (
+            histogram_rms_error(h, P) ** 2
+        ),
+        "Those are absolute errors. Divide each cell's error by its true probability.": (
+            lambda h, P: _rms(h / h.sum() - P)
+        ),
+        "You compare counts with probabilities. Divide the counts by M first.": lambda h, P: _rms(
+            h / P - 1
+        ),
+        "You divide the counts by the number of cells. M is the sum of the counts.": (
+            lambda h, P: _rms(h / len(h) / P - 1)
+        ),
+        "You add the squares up. RMS takes their mean over the cells.": lambda h, P: (
+            histogram_rms_error(h, P) * np.sqrt(len(h))
+        ),
+        "That is the mean size of the errors. Square, then average, then take the root.": (
+            lambda h, P: np.abs(_relative_errors(h, P)).mean()
+        ),
+        "You divide by the estimate. A relative error is a share of the truth.": lambda h, P: _rms(
+            1 - P * h.sum() / h
+        ),
+        "A standard deviation measures the errors from their own mean. Measure them from 0.": (
+            lambda h, P: _relative_errors(h, P).std()
+        ),
+        "That is the formula for uniform cells, on average. Measure this very histogram.": (
+            lambda h, P: np.sqrt((len(h) - 1) / h.sum())
+        ),
+    },
+    hints=[
+        "M is not given, but the counts add up to it.",
+        "Make an array of one relative error for each cell. Then read RMS from right to left.",
+    ],
+)
+def histogram_rms_error(counts: NDArray, P: NDArray) -> float:
+    return _rms(_relative_errors(counts, P))
+
+
+def _rare_cases(rng: Generator) -> Iterator[Case]:
+    yield np.array([0.7, 0.3]), rng.choice([0.13, 0.17])  # rounding to the nearest falls short
+    yield np.array([0.6, 0, 0.15, 0.25]), rng.choice([0.11, 0.23])
+    for Q in (3, 6, 10):
+        yield rng.dirichlet(np.full(Q, 5)), rng.uniform(0.05, 0.3)
+
+
+def _rarest(P: NDArray) -> float:
+    return P[P > 0].min()
+
+
+def _needed(P: float, error: float) -> float:
+    return (1 - P) / (P * error**2)
+
+
+@exercise(
+    points=2,
+    cases=_rare_cases,
+    rules_out=["crowleylib.samples_required"],
+    mistakes={
+        "That suits equally likely cells. Here the rarest cell needs more.": lambda P, e: np.ceil(
+            (len(P) - 1) / e**2
+        ),
+        "That satisfies the commonest cell. Which cell has the largest relative error?": (
+            lambda P, e: np.ceil(_needed(P.max(), e))
+        ),
+        "The error falls as 1/√M, so M goes as 1/error², not as 1/error.": lambda P, e: np.ceil(
+            _needed(_rarest(P), e) * e
+        ),
+        "You use the approximation 1/√(MP). Keep the factor 1 − P.": lambda P, e: np.ceil(
+            1 / (_rarest(P) * e**2)
+        ),
+        "Rounding down leaves the error just above the target. Round up.": lambda P, e: np.floor(
+            _needed(_rarest(P), e)
+        ),
+        "Rounding to the nearest can leave the error just above the target. Round up.": (
+            lambda P, e: np.round(_needed(_rarest(P), e))
+        ),
+        "Samples come whole. Round your result up.": lambda P, e: _needed(_rarest(P), e),
+        "A cell of probability 0 makes your M infinite. Leave such cells out.": lambda P, e: (
+            np.ceil(_needed(P.min(), e))
+        ),
+        "A cell of probability 0 gives an infinite M, which int refuses. Leave such cells out.": (
+            lambda P, e: int(np.ceil(_needed(P.min(), e)))
+        ),
+    },
+    hints=[
+        "One cell's relative error is √((1 − P)/(MP)). Solve that for M.",
+        "P[P > 0] keeps the cells that can occur. Which of them asks for the most?",
+    ],
+)
+def samples_for_every_cell(P: NDArray, error: float) -> int:
+    return int(np.ceil(_needed(_rarest(P), error)))
+
+
+def _unseen_cases(rng: Generator) -> Iterator[Case]:
+    training = np.array([[0, 1], [1, 2], [1, 2]])
+    held_out = np.array([[1, 0], [0, 2], [0, 2], [1, 2], [3, 3]])
+    shift = rng.integers(4)
+    yield training + shift, held_out + shift
+    yield training + shift, np.array([[2, 0], [0, 1], [1, 5], [0, 6]]) + shift
+    for M, n, N, D in [(5, 9, 8, 1), (12, 25, 4, 2), (30, 17, 4, 3), (20, 20, 3, 3)]:
+        yield rng.integers(N, size=(M, D)), rng.integers(N, size=(n, D))
+
+
+def _seen(training: NDArray, held_out: NDArray, across_features: Callable = np.all) -> NDArray:
+    return across_features(held_out[:, None] == training, axis=2).any(axis=1)
+
+
+@exercise(
+    points=2,
+    cases=_unseen_cases,
+    rules_out=["crowleylib.HistogramDensity"],
+    mistakes={
+        "That is the share that lands in occupied cells. You want the others.": lambda t, h: (
+            1 - unseen_cell_share(t, h)
+        ),
+        "That is their number. Divide by n for the share.": lambda t, h: (~_seen(t, h)).sum(),
+        "You divide by M. The share is of the n held-out samples.": lambda t, h: (
+            (~_seen(t, h)).sum() / len(t)
+        ),
+        "You count each held-out cell once. Two samples in one empty cell are two failures.": (
+            lambda t, h: unseen_cell_share(t, np.unique(h, axis=0))
+        ),
+        "One matching feature is enough for you, as it is for `row in array`. All must match.": (
+            lambda t, h: 1 - _seen(t, h, np.any).mean()
+        ),
+        "You look each feature up on its own. They must all match in the same training row.": (
+            lambda t, h: 1 - (h[:, None] == t).any(axis=1).all(axis=1).mean()
+        ),
+        "np.isin looks up single numbers, anywhere in the array. A cell is a whole row.": (
+            lambda t, h: 1 - np.isin(h, t).all(axis=1).mean()
+        ),
+    },
+    hints=[
+        "Two samples share a cell only if their whole rows are equal.",
+        "A row can go in a Python set once it is a tuple.",
+    ],
+)
+def unseen_cell_share(training: NDArray, held_out: NDArray) -> float:
+    return float(1 - _seen(training, held_out).mean())
+
+
+def _empty_cases(rng: Generator) -> Iterator[Case]:
+    yield np.array([0.7, 0.2, 0.1]), int(rng.integers(2, 5))
+    yield np.array([0.6, 0, 0.4]), 3
+    for Q, M in [(5, 7), (20, 30), (100, 60)]:
+        yield rng.dirichlet(np.ones(Q)), M
+
+
+@exercise(
+    points=3,
+    cases=_empty_cases,
+    mistakes={
+        "That is the expected number of empty cells. The new sample must also land in one.": (
+            lambda P, M: ((1 - P) ** M).sum()
+        ),
+        "That is the expected share of cells that are empty. New samples favour common cells.": (
+            lambda P, M: ((1 - P) ** M).mean()
+        ),
+        "That is right for equally likely cells only. Give each cell its own P.": lambda P, M: (
+            (1 - 1 / len(P)) ** M
+        ),
+        "That is the chance of landing in an occupied cell.": lambda P, M: (
+            1 - chance_of_empty_cell(P, M)
+        ),
+        "exp(−MP) only approximates the chance that a cell stays empty. Use the exact one.": (
+            lambda P, M: P @ np.exp(-M * P)
+        ),
+        "All M training samples must miss the cell, not M − 1. The new one is not among them.": (
+            lambda P, M: chance_of_empty_cell(P, M - 1)
+        ),
+        "1 − P^M is the chance that some sample misses the cell. Every sample must miss it.": (
+            lambda P, M: P @ (1 - P**M)
+        ),
+        "You average over the cells. They are exclusive cases, so their chances add.": (
+            lambda P, M: chance_of_empty_cell(P, M) / len(P)
+        ),
+    },
+    hints=[
+        "Fix one cell. What is the chance that one sample misses it? That all M do?",
+        "For that cell two independent things must happen: M misses, and then one hit.",
+        "The new sample lands in exactly one cell, so the cases exclude each other.",
+    ],
+)
+def chance_of_empty_cell(P: NDArray, M: int) -> float:
+    return float(P @ (1 - P) ** M)
+
+
+price_of_a_better_table = Choice(
+    "price_of_a_better_table",
+    "c",
+    mistakes={
+        "The feature does cost a factor of 10, but halving the error takes more than twice.": "a",
+        "The two factors are right, but they multiply: each of the new cells needs more.": "b",
+        "It is the error that enters squared. M grows only in proportion to Q.": "d",
+    },
+    hints=["Solve error = √((Q − 1)/M) for M. What happens to Q, and what to the error?"],
+)
