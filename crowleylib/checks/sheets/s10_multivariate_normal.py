@@ -1,0 +1,219 @@
+"""Sheet 10: the multivariate Normal."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from ..exercise import Case, Choice, Value, exercise
+
+correlation_by_hand = Value(
+    "correlation_by_hand",
+    -6 / (3 * 4),
+    mistakes={
+        "The diagonal holds variances. Divide by the standard deviations.": -6 / (9 * 16),
+        "That is the covariance. A correlation has no unit, and lies between −1 and 1.": -6,
+        "The size is right. A correlation keeps the covariance's sign.": 0.5,
+        "Divide by the product of the standard deviations, not by their sum.": -6 / 7,
+    },
+    hints=["Which entry is σ₁₂? How do you get σ₁ and σ₂ from the other entries?"],
+)
+
+
+def _random_covariance(rng: Generator, D: int) -> NDArray:
+    """Return a matrix of short decimals with unequal variances and no zero covariance."""
+    root = np.tril(rng.choice([-1.5, -1, 1, 2], (D, D)), -1) + np.diag(rng.choice([1.5, 2.5], D))
+    return root @ root.T
+
+
+def _diagonal(covariance: NDArray) -> NDArray:
+    return np.diag(np.diag(covariance))
+
+
+def _shrinkage_cases(rng: Generator) -> Iterator[Case]:
+    for D, shrinkage in [(2, 0.2), (3, 0.7), (4, 0.1), (3, 0.35), (2, 0.0), (3, 1.0)]:
+        yield _random_covariance(rng, D), shrinkage
+
+
+@exercise(
+    cases=_shrinkage_cases,
+    mistakes={
+        "np.diag of a matrix is a flat array, which you add to every row. Make it a matrix.": (
+            lambda C, lam: (1 - lam) * C + lam * np.diag(C)
+        ),
+        "You shrink towards the identity. The target keeps each feature's own variance.": (
+            lambda C, lam: (1 - lam) * C + lam * np.eye(len(C))
+        ),
+        "You shrink towards the spherical form. The target keeps each feature's variance.": (
+            lambda C, lam: (1 - lam) * C + lam * np.diag(C).mean() * np.eye(len(C))
+        ),
+        "The weights are swapped: a shrinkage of 0 should change nothing.": lambda C, lam: (
+            shrunk_towards_diagonal(C, 1 - lam)
+        ),
+        "Your variances shrink too. Only the entries off the diagonal should.": lambda C, lam: (
+            (1 - lam) * C
+        ),
+        "Your variances grow, and the covariances stay. Σ itself has the weight 1 − λ.": (
+            lambda C, lam: C + lam * _diagonal(C)
+        ),
+    },
+    hints=["np.diag turns a matrix into its diagonal, and a flat array into a diagonal matrix."],
+)
+def shrunk_towards_diagonal(covariance: NDArray, shrinkage: float) -> NDArray:
+    return (1 - shrinkage) * covariance + shrinkage * _diagonal(covariance)
+
+
+def _labelled_cases(rng: Generator) -> Iterator[Case]:
+    for sizes, D in [((2, 3), 2), ((4, 9, 15), 3), ((12, 5), 4), ((6, 3, 8), 1)]:
+        y = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+        yield (rng.normal(size=(len(y), D)) * (2 + y[:, None]) + 5 * y[:, None]).round(1), y
+
+
+def _class_covariances(X: NDArray, y: NDArray, ddof: int = 0) -> NDArray:
+    """Return each class's covariance matrix, shape (K, D, D)."""
+    return np.array([np.atleast_2d(np.cov(X[y == k].T, ddof=ddof)) for k in np.unique(y)])
+
+
+def _about(X: NDArray, centre: NDArray) -> NDArray:
+    return (X - centre).T @ (X - centre) / len(X)
+
+
+@exercise(
+    points=2,
+    cases=_labelled_cases,
+    rules_out=[
+        "crowleylib.NormalDensity",
+        "sklearn.discriminant_analysis.LinearDiscriminantAnalysis",
+    ],
+    mistakes={
+        "That is the covariance of all the samples together. Subtract each one's class mean.": (
+            lambda X, y: _about(X, X.mean(axis=0))
+        ),
+        "Your classes weigh the same. Every sample should, so a larger class weighs more.": (
+            lambda X, y: _class_covariances(X, y).mean(axis=0)
+        ),
+        "You add the classes' matrices up. Average them, each weighted by its share of samples.": (
+            lambda X, y: _class_covariances(X, y).sum(axis=0)
+        ),
+        "You divide by M − K, which is the unbiased version. The task asks for M.": lambda X, y: (
+            covariance_within_classes(X, y) * len(y) / (len(y) - len(np.unique(y)))
+        ),
+        "You divide by M − 1, as np.cov does by default. The task asks for M.": lambda X, y: (
+            covariance_within_classes(X, y) * len(y) / (len(y) - 1)
+        ),
+        "Each class's matrix is divided by M_k − 1, as np.cov does by default. Use M_k.": (
+            lambda X, y: np.average(_class_covariances(X, y, 1), axis=0, weights=np.bincount(y))
+        ),
+        "That is the sum of the products. Divide by the number of samples.": lambda X, y: (
+            covariance_within_classes(X, y) * len(y)
+        ),
+        "For each class mean you sum over all the samples. Sum over that class's own only.": (
+            lambda X, y: np.sum([_about(X, X[y == k].mean(axis=0)) for k in np.unique(y)], axis=0)
+        ),
+    },
+    hints=[
+        "First build an array of shape (M, D): each sample less the mean of its own class.",
+        "X[y == k] holds the samples of class k. One matrix product then sums over all M rows.",
+    ],
+)
+def covariance_within_classes(X: NDArray, y: NDArray) -> NDArray:
+    means = np.array([X[y == k].mean(axis=0) for k in range(y.max() + 1)])
+    return _about(X, means[y])
+
+
+def _density_cases(rng: Generator) -> Iterator[Case]:
+    for n, D in [(1, 2), (3, 3), (5, 2), (4, 1), (2, 5)]:
+        mean = rng.uniform(1, 4, D).round(1)
+        yield (mean + rng.normal(0, 2, (n, D))).round(1), mean, _random_covariance(rng, D)
+    yield np.array([[900.0, -700, 800], [1, 2, 3]]), np.full(3, 0.5), _random_covariance(rng, 3)
+
+
+def _quadratic(X: NDArray, mean: NDArray, matrix: NDArray) -> NDArray:
+    return np.sum((X - mean) @ matrix * (X - mean), axis=1)
+
+
+def _d2(X: NDArray, mean: NDArray, covariance: NDArray) -> NDArray:
+    return _quadratic(X, mean, np.linalg.inv(covariance))
+
+
+def _log_peak(covariance: NDArray) -> float:
+    return -np.linalg.slogdet(2 * np.pi * covariance)[1] / 2
+
+
+@exercise(
+    points=3,
+    cases=_density_cases,
+    rules_out=["crowleylib.NormalDensity", "scipy.stats.multivariate_normal"],
+    mistakes={
+        "Far from the mean, p rounds to 0 before you take its log. Never call exp.": lambda *case: (
+            np.log(np.exp(multivariate_log_density(*case)))
+        ),
+        "That is the density. The task asks for its logarithm.": lambda *case: np.exp(
+            multivariate_log_density(*case)
+        ),
+        "That is the exponent alone. Subtract the logarithm of the normaliser.": lambda *case: (
+            -_d2(*case) / 2
+        ),
+        "The exponent lacks its ½.": lambda X, mean, C: _log_peak(C) - _d2(X, mean, C),
+        "The exponent needs d², and you use d.": lambda X, mean, C: (
+            _log_peak(C) - np.sqrt(_d2(X, mean, C)) / 2
+        ),
+        "Your distance multiplies by Σ. It needs the inverse.": lambda X, mean, C: (
+            _log_peak(C) - _quadratic(X, mean, C) / 2
+        ),
+        "1 / Σ inverts each entry. The inverse of a matrix is another thing.": lambda X, mean, C: (
+            _log_peak(C) - _quadratic(X, mean, 1 / C) / 2
+        ),
+        "The determinant lacks its square root, which is a factor ½ on its logarithm.": (
+            lambda X, mean, C: multivariate_log_density(X, mean, C) - np.linalg.slogdet(C)[1] / 2
+        ),
+        "This is right for D = 2 only. The power of 2π is D/2.": lambda X, mean, C: (
+            multivariate_log_density(X, mean, C) + (len(C) / 2 - 1) * np.log(2 * np.pi)
+        ),
+        "This is right for D = 1 only. Every feature brings its own √(2π).": lambda X, mean, C: (
+            multivariate_log_density(X, mean, C) + (len(C) - 1) / 2 * np.log(2 * np.pi)
+        ),
+        "You use only the variances, so the correlations are lost.": lambda X, mean, C: (
+            multivariate_log_density(X, mean, _diagonal(C))
+        ),
+    },
+    hints=[
+        "Take the logarithm of the formula on paper. It has three terms, and only one holds x.",
+        "You need one d² for each row of X, not an (n, n) matrix. A loop over the rows is fine.",
+    ],
+)
+def multivariate_log_density(X: NDArray, mean: NDArray, covariance: NDArray) -> NDArray:
+    return _log_peak(covariance) - _d2(X, mean, covariance) / 2
+
+
+ridge_of_the_ellipse = Value(
+    "ridge_of_the_ellipse",
+    3700 + 0.6 * 450 * (45 - 39) / 3,
+    points=2,
+    mistakes={
+        "That is the mean of all the penguins. The bill is correlated with the mass.": 3700,
+        "That is 2 standard deviations up, like the bill. It is right only if ρ is 1.": 4600,
+        "The correlation is positive, so a long bill should raise the mass.": 3160,
+        "You used ρ². Differentiate the cross term again.": 3700 + 0.36 * 900,
+        "The factor 2 in the cross term cancels against the 2 from the square.": 3700 + 1.2 * 900,
+        "You made d² least over z₁. The bill is the one that is fixed.": 3700 + 900 / 0.6,
+        "That is the step from the mean. Add the mean mass to it.": 540,
+        "That is z₂. Turn it back into grams.": 1.2,
+    },
+    hints=[
+        "The density is greatest where d² is least. Which of z₁ and z₂ do you already know?",
+        "Differentiate d² by z₂, set the derivative to 0, and turn that z₂ back into grams.",
+    ],
+)
+
+form_that_needs_units = Choice(
+    "form_that_needs_units",
+    "d",
+    mistakes={
+        "A full Σ rescales with the data, so every Mahalanobis distance stays the same.": "a",
+        "The shared Σ is a full matrix too. It rescales with the data, for all classes alike.": "b",
+        "Each deviation is divided by its own feature's σ, so the unit cancels.": "c",
+    },
+    hints=["In which form are numbers of different units added together?"],
+)
