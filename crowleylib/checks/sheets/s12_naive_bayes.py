@@ -1,0 +1,185 @@
+"""Sheet 12: conditional independence and naive Bayes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from ..exercise import Case, Choice, Value, exercise
+
+READY_MADE = ["crowleylib.BernoulliDensity", "sklearn.naive_bayes.BernoulliNB"]
+
+smoothed_island_by_hand = Value(
+    "smoothed_island_by_hand",
+    (12 + 2) / (17 + 3 * 2),
+    mistakes={
+        "That is S/M, without smoothing.": 12 / 17,
+        "The imaginary penguins count in the denominator too.": 14 / 17,
+        "Every island gets α imaginary penguins, so the total grows by more than α.": 14 / 19,
+        "Torgersen gets its imaginary penguins too. That is the purpose of smoothing.": 14 / 21,
+        "That is the answer for α = 1.": 13 / 20,
+    },
+    hints=["Add α to each island's count. The three probabilities must still add up to 1."],
+)
+
+_SPAM, _MAIL = 0.6**3 * 0.1, 0.2**3 * 0.3
+
+multinomial_spam_by_hand = Value(
+    "multinomial_spam_by_hand",
+    0.2 * _SPAM / (0.2 * _SPAM + 0.8 * _MAIL),
+    points=2,
+    mistakes={
+        "You left out the priors.": _SPAM / (_SPAM + _MAIL),
+        "You count each word once. A word said three times gives its factor three times.": (
+            0.2 * 0.6 * 0.1 / (0.2 * 0.6 * 0.1 + 0.8 * 0.2 * 0.3)
+        ),
+        "That is prior times likelihood. Divide by its sum over both classes.": 0.2 * _SPAM,
+        "That is the posterior of real mail.": 0.8 * _MAIL / (0.2 * _SPAM + 0.8 * _MAIL),
+        "An absent word has the factor q⁰ = 1. The 1 − q belongs to the Bernoulli model.": (
+            0.2 * _SPAM * 0.7 / (0.2 * _SPAM * 0.7 + 0.8 * _MAIL * 0.5)
+        ),
+    },
+    hints=["For each class, multiply its prior by one factor for each of the four words said."],
+)
+
+
+def _training_cases(rng: Generator) -> Iterator[Case]:
+    for sizes, D, alpha in [
+        ((2, 3), 3, 0.5),
+        ((4, 9, 6), 5, 2.0),
+        ((7, 1, 3), 3, 0.1),
+        ((5, 8), 4, 0.0),
+    ]:
+        y = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+        yield rng.integers(0, 2, (len(y), D)), y, alpha
+
+
+def _ones(X: NDArray, y: NDArray) -> NDArray:
+    """Return how often each feature is 1 in each class, shape (K, D)."""
+    return np.array([X[y == k].sum(axis=0) for k in np.unique(y)])
+
+
+def _sizes(y: NDArray) -> NDArray:
+    return np.bincount(y)[:, None]
+
+
+@exercise(
+    points=2,
+    cases=_training_cases,
+    rules_out=READY_MADE,
+    mistakes={
+        "That is S/M_k, without smoothing.": lambda X, y, a: _ones(X, y) / _sizes(y),
+        "The imaginary samples count in the denominator too.": lambda X, y, a: (
+            (_ones(X, y) + a) / _sizes(y)
+        ),
+        "Both values, 0 and 1, get α imaginary samples, so the total grows by more than α.": (
+            lambda X, y, a: (_ones(X, y) + a) / (_sizes(y) + a)
+        ),
+        "You add α for each feature. Add it for each of the values that one feature can take.": (
+            lambda X, y, a: (_ones(X, y) + a) / (_sizes(y) + X.shape[1] * a)
+        ),
+        "You add α for each class. Add it for each of the values that one feature can take.": (
+            lambda X, y, a: (_ones(X, y) + a) / (_sizes(y) + len(_sizes(y)) * a)
+        ),
+        "You divide by all M samples. Given the class, only its own M_k count.": lambda X, y, a: (
+            (_ones(X, y) + a) / (len(y) + 2 * a)
+        ),
+        "You always smooth by 1. Use alpha.": lambda X, y, a: bernoulli_naive_table(X, y, 1),
+        "Your table is transposed. It needs a row for each class.": lambda *case: (
+            bernoulli_naive_table(*case).T
+        ),
+    },
+    hints=[
+        "X[y == k] holds the samples of class k. Summing its rows counts the ones.",
+        "A binary feature is a categorical one with N = 2.",
+    ],
+)
+def bernoulli_naive_table(X: NDArray, y: NDArray, alpha: float) -> NDArray:
+    return (_ones(X, y) + alpha) / (_sizes(y) + 2 * alpha)
+
+
+def _posterior_cases(rng: Generator) -> Iterator[Case]:
+    for n, K, D in [(1, 2, 2), (3, 3, 3), (4, 2, 6), (2, 3, 5), (5, 3, 8)]:
+        priors = rng.permutation([0.3, 0.7] if K == 2 else [0.1, 0.3, 0.6])
+        yield rng.integers(0, 2, (n, D)), rng.uniform(0.05, 0.95, (K, D)).round(2), priors
+    # So many features that the product underflows, each so weak that no class is certain.
+    yield rng.integers(0, 2, (2, 1500)), rng.uniform(0.49, 0.51, (2, 1500)), np.array([0.3, 0.7])
+
+
+def _log_joint(X: NDArray, q: NDArray, priors: NDArray) -> NDArray:
+    return X @ np.log(q).T + (1 - X) @ np.log(1 - q).T + np.log(priors)
+
+
+def _normalised(joint: NDArray) -> NDArray:
+    return joint / joint.sum(axis=1, keepdims=True)
+
+
+@exercise(
+    points=3,
+    cases=_posterior_cases,
+    rules_out=READY_MADE,
+    mistakes={
+        "With many features every product rounds to 0. Subtract each row's largest log first.": (
+            lambda *case: _normalised(np.exp(_log_joint(*case)))
+        ),
+        "You use only the features that are 1. A 0 is evidence too, with the factor 1 − q.": (
+            lambda X, q, priors: softmax(X @ np.log(q).T + np.log(priors), axis=1)
+        ),
+        "You left out the priors.": lambda X, q, priors: bernoulli_naive_posterior(
+            X, q, np.ones(len(q))
+        ),
+        "You add the priors to logarithms. Add their logarithms.": lambda X, q, priors: (
+            bernoulli_naive_posterior(X, q, np.exp(priors))
+        ),
+        "That is prior times likelihood. Divide each row by its sum.": lambda *case: np.exp(
+            _log_joint(*case)
+        ),
+        "You normalise over the samples. Each row must add up to 1, over the classes.": (
+            lambda *case: softmax(_log_joint(*case), axis=0)
+        ),
+        "You divide logarithms by their sum. Go back to probabilities first.": lambda *case: (
+            _normalised(_log_joint(*case))
+        ),
+        "Those are the logarithms of the posteriors. Return the probabilities.": lambda *case: (
+            np.log(bernoulli_naive_posterior(*case))
+        ),
+    },
+    hints=[
+        "The log of one factor is x·log(q) + (1 − x)·log(1 − q). Sum that over the features.",
+        "Adding one number to all the logs in a row does not change that row's posteriors.",
+        "Which number could you add so that the largest value after exp is exactly 1?",
+    ],
+)
+def bernoulli_naive_posterior(X: NDArray, q: NDArray, priors: NDArray) -> NDArray:
+    return softmax(_log_joint(X, q, priors), axis=1)
+
+
+clue_counted_twice = Value(
+    "clue_counted_twice",
+    0.2 * 6**2 / (0.2 * 6**2 + 0.8),
+    points=2,
+    mistakes={
+        "That is what it should say. But naive Bayes takes the copy for a new clue.": 0.6,
+        "You count the prior twice as well. Only the likelihood is repeated.": 0.36 / 0.52,
+        "Posteriors are not multiplied. The likelihoods are, and then we normalise.": 0.36,
+        "The factor comes twice, so it is squared, not doubled.": 2.4 / 3.2,
+        "The likelihoods are right, but the prior still counts once.": 36 / 37,
+    },
+    hints=[
+        "From the prior and the posterior, work out p(x | Gentoo) / p(x | other).",
+        "What does the copy do to that ratio? Then apply Bayes' rule again.",
+    ],
+)
+
+what_naive_bayes_assumes = Choice(
+    "what_naive_bayes_assumes",
+    "c",
+    mistakes={
+        "That is independence over all classes together. XOR has it, and naive Bayes fails.": "a",
+        "Then the features would say nothing about the class.": "b",
+        "That is a statement about p(x) again. Which density does naive Bayes factor?": "d",
+    },
+    hints=["Recall the island and the bill: among which penguins were they unrelated?"],
+)
