@@ -1,0 +1,202 @@
+"""Sheet 07: probability densities."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from ..exercise import Case, Choice, Value, exercise
+
+_AREA = (3.5**3 - 2**3) / 64
+
+parabola_area_by_hand = Value(
+    "parabola_area_by_hand",
+    _AREA,
+    mistakes={
+        "That is the average density. The probability is the integral, undivided.": _AREA / 1.5,
+        "You subtracted two heights of the density. Integrate it first.": 3 * (3.5**2 - 2**2) / 64,
+        "That is P(X ≤ 3.5). Take away the area to the left of 2.": 3.5**3 / 64,
+        "Height times width suits only a narrow interval. Integrate.": 1.5 * 3 * 2.75**2 / 64,
+        "That is the area of a trapezium, but this density is curved. Integrate.": (
+            0.75 * 3 * (3.5**2 + 2**2) / 64
+        ),
+    },
+    hints=[
+        "A probability is an area under the density.",
+        "Find a function whose derivative is p(x), and compare its values at the two ends.",
+    ],
+)
+
+density_in_centimetres = Value(
+    "density_in_centimetres",
+    2.4,
+    mistakes={
+        "Probabilities do not depend on the unit, but densities do.": 0.024,
+        "You converted one axis. Both features change their unit.": 0.24,
+        "A square centimetre is larger than a square millimetre, so it holds more.": 0.00024,
+        "A larger unit holds more probability, not less; and there are two axes.": 0.0024,
+        "A density is no probability, and need not stop at 1.": 1,
+    },
+    hints=[
+        "A tiny patch has the same probability, density times area, in either unit.",
+        "How many square millimetres make a square centimetre?",
+    ],
+)
+
+
+def _staircases(rng: Generator, K: int, Q: int) -> tuple[NDArray, NDArray]:
+    """Return Q uneven cells' edges, and the heights of K densities on them, shape (K, Q)."""
+    widths = rng.permutation(np.resize([0.5, 2, 0.25, 4], Q))
+    shares = (1 + rng.multinomial(100 - Q, rng.dirichlet(np.ones(Q)), K)) / 100
+    return rng.integers(-5, 5) + np.append(0, widths.cumsum()), shares / widths
+
+
+def _priors(rng: Generator, K: int) -> NDArray:
+    return rng.permutation({2: [0.3, 0.7], 3: [0.2, 0.35, 0.45], 4: [0.1, 0.2, 0.3, 0.4]}[K])
+
+
+def _interval_cases(rng: Generator) -> Iterator[Case]:
+    for Q in (2, 4, 7):
+        edges, (heights,) = _staircases(rng, 1, Q)
+        yield edges, heights, edges[0] + 0.1, edges[-1] - 0.2
+    yield edges, heights, edges[2] + 0.05, edges[2] + 0.2
+    yield edges, heights, edges[1], edges[4]
+    yield edges, heights, edges[0] - 2, edges[3] + 0.1
+    yield edges, heights, edges[3] + 0.1, edges[-1] + 3
+    yield edges, heights, edges[3] + 0.1, edges[3] + 0.1
+    yield edges, heights, edges[-1] + 1, edges[-1] + 3
+
+
+def _overlaps(edges: NDArray, a: float, b: float) -> NDArray:
+    return np.diff(np.clip(edges, a, b))
+
+
+@exercise(
+    points=2,
+    cases=_interval_cases,
+    rules_out=["crowleylib.interval_probability", "scipy.stats.rv_histogram"],
+    mistakes={
+        "That is the average density. Do not divide the area by b − a.": lambda e, h, a, b: (
+            staircase_probability(e, h, a, b) / (b - a)
+        ),
+        "You add up heights. Each needs a width to become a probability.": lambda e, h, a, b: (
+            h @ (_overlaps(e, a, b) > 0)
+        ),
+        "You count the whole of a cell that the interval only partly covers.": lambda e, h, a, b: (
+            h @ (np.diff(e) * (_overlaps(e, a, b) > 0))
+        ),
+        "You drop the cells that the interval only partly covers.": lambda e, h, a, b: (
+            h @ (np.diff(e) * (e[:-1] >= a) * (e[1:] <= b))
+        ),
+        "A cell outside the interval gets a negative width. It should get 0.": lambda e, h, a, b: (
+            h @ (np.minimum(e[1:], b) - np.maximum(e[:-1], a))
+        ),
+        "You treat the heights as the cells' probabilities. They are densities.": (
+            lambda e, h, a, b: h @ (_overlaps(e, a, b) / np.diff(e))
+        ),
+    },
+    hints=[
+        "The area is a sum of rectangles, one for each cell.",
+        "Where does the part of a cell that lies in [a, b] begin and end? What if there is none?",
+    ],
+)
+def staircase_probability(edges: NDArray, heights: NDArray, a: float, b: float) -> float:
+    return float(heights @ _overlaps(edges, a, b))
+
+
+def _reading_cases(rng: Generator) -> Iterator[Case]:
+    for K, Q in [(2, 2), (3, 5), (4, 4), (2, 7)]:
+        edges, heights = _staircases(rng, K, Q)
+        yield edges, heights, _priors(rng, K), edges[0] + 0.1, edges[Q // 2] + 0.2
+
+
+def _normalised(weights: NDArray) -> NDArray:
+    return weights / weights.sum()
+
+
+@exercise(
+    points=2,
+    cases=_reading_cases,
+    mistakes={
+        "The priors are missing, as if the classes were equally common.": lambda e, h, P, a, b: (
+            _normalised(h @ _overlaps(e, a, b))
+        ),
+        "These do not add up to 1. Divide by the probability of the reading.": (
+            lambda e, h, P, a, b: P * (h @ _overlaps(e, a, b))
+        ),
+        "The priors are in the numerator only. The evidence needs them too.": (
+            lambda e, h, P, a, b: P * _normalised(h @ _overlaps(e, a, b))
+        ),
+        "The priors are in the evidence only. The numerator needs them too.": (
+            lambda e, h, P, a, b: h @ _overlaps(e, a, b) / (P @ h @ _overlaps(e, a, b))
+        ),
+        "You use the densities at the interval's middle. It is too wide for that.": (
+            lambda e, h, P, a, b: _normalised(P * h[:, np.searchsorted(e, (a + b) / 2) - 1])
+        ),
+    },
+    hints=[
+        "What was observed is an interval. How likely is that observation in each class?",
+        "Those K probabilities are the likelihoods in Bayes' rule.",
+    ],
+)
+def posterior_from_interval(
+    edges: NDArray, heights: NDArray, priors: NDArray, a: float, b: float
+) -> NDArray:
+    return _normalised(priors * (heights @ _overlaps(edges, a, b)))
+
+
+def _error_cases(rng: Generator) -> Iterator[Case]:
+    for K, Q in [(2, 3), (3, 3), (2, 8), (3, 9), (4, 6)]:
+        yield *_staircases(rng, K, Q), _priors(rng, K)
+
+
+def _all_but_highest(joint: NDArray) -> NDArray:
+    return joint.sum(axis=0) - joint.max(axis=0)
+
+
+@exercise(
+    points=3,
+    cases=_error_cases,
+    mistakes={
+        "This is right for two classes only. With more, every curve but the highest is lost.": (
+            lambda *case: staircase_bayes_error(*case, lost=lambda joint: joint.min(axis=0))
+        ),
+        "You lose only the runner-up. All the classes that are not named are mistakes.": (
+            lambda *case: staircase_bayes_error(*case, lost=lambda j: np.sort(j, axis=0)[-2])
+        ),
+        "That is the probability of being right.": lambda *case: 1 - staircase_bayes_error(*case),
+        "You treat the classes as equally common. Weight each density by its prior.": (
+            lambda e, h, P: staircase_bayes_error(e, h, np.full(len(P), 1 / len(P)))
+        ),
+        "You name the class of highest density. The best rule weighs in the priors first.": (
+            lambda e, h, P: 1 - (P[h.argmax(axis=0)] * h.max(axis=0)) @ np.diff(e)
+        ),
+        "You add up the lost heights. Multiply each by its cell's width.": lambda e, h, P: (
+            _all_but_highest(P[:, None] * h).sum()
+        ),
+        "You add up the winning heights. Multiply each by its cell's width.": lambda e, h, P: (
+            1 - (P[:, None] * h).max(axis=0).sum()
+        ),
+    },
+    hints=[
+        "Sketch three weighted densities over one cell. Which class does the best rule name?",
+        "Which of the samples in that cell does it then get right? What is their probability?",
+    ],
+)
+def staircase_bayes_error(
+    edges: NDArray, heights: NDArray, priors: NDArray, *, lost: Callable = _all_but_highest
+) -> float:
+    return float(lost(priors[:, None] * heights) @ np.diff(edges))
+
+
+below_the_bayes_error = Choice(
+    "below_the_bayes_error",
+    "d",
+    mistakes={
+        "More samples bring an estimate nearer to the true densities, which still overlap.": "a",
+        "The Bayes error is already that of the best of all rules, however flexible.": "b",
+        "Each mass has one logarithm, so any rule on the one is also a rule on the other.": "c",
+    },
+    hints=["The Bayes error depends on the true densities and priors. Which change adds to them?"],
+)
