@@ -1,0 +1,205 @@
+"""Sheet 08: the central limit theorem."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from scipy.special import ndtr
+
+from ..exercise import Case, Choice, Value, exercise
+
+three_nests_by_hand = Value(
+    "three_nests_by_hand",
+    3 * 0.5**2 * 0.2 + 3 * 0.5 * 0.3**2,
+    mistakes={
+        "Each pattern can fall on the three nests in several orders. Count them all.": 0.095,
+        "You have two chicks in one nest. They may also be in different nests.": 0.15,
+        "You have two nests with a chick each. One nest may also hold both.": 0.135,
+        "That is the answer for two nests. The third must be accounted for too.": 0.29,
+    },
+    hints=[
+        "List the triples of 0, 1 and 2 that add up to 2. Order matters.",
+        "The nests are independent, so a triple's probability is a product.",
+    ],
+)
+
+readings_to_average = Value(
+    "readings_to_average",
+    57,
+    rtol=1e-6,
+    mistakes={
+        "An average's standard deviation falls as 1/√N, not as 1/N.": 8,
+        "With 56 readings it is still just above 4 g. Round up.": 56,
+        "There is no quarter of a reading. Give a whole number that is enough.": 56.25,
+        "You compare the variance of the average with 4 g, which is a standard deviation.": 225,
+        "You took a root where you need a square. Solve σ/√N ≤ 4 for N.": 3,
+    },
+    hints=["Variances add. What is the standard deviation of the sum, and so of the average?"],
+)
+
+
+def _probabilities(rng: Generator, n: int) -> NDArray:
+    """Return n different probabilities, so that no reversal or shift leaves them alike."""
+    weights = rng.choice(np.arange(1, 20), n, replace=False)
+    return weights / weights.sum()
+
+
+def _pair_cases(rng: Generator) -> Iterator[Case]:
+    yield np.array([0.2, 0.8]), rng.permutation([0.1, 0.3, 0.6])
+    for n, m in [(4, 4), (6, 3), (2, 7), (1, 3)]:
+        yield _probabilities(rng, n), _probabilities(rng, m)
+
+
+def _last_pair_only(p: NDArray, q: NDArray) -> NDArray:
+    return np.append(p[:-1] * q[0], p[-1] * q)
+
+
+@exercise(
+    points=2,
+    cases=_pair_cases,
+    rules_out=[
+        "numpy.convolve",
+        "numpy.correlate",
+        "scipy.signal.convolve",
+        "scipy.signal.fftconvolve",
+    ],
+    mistakes={
+        "One array runs backwards. The pair (i, j) belongs to the total i + j.": lambda p, q: (
+            np.convolve(p, q[::-1])
+        ),
+        "Each total keeps only one of its pairs. Add to the entry; do not overwrite it.": (
+            _last_pair_only
+        ),
+        "The result is cut short. The largest total is the sum of both largest values.": (
+            lambda p, q: np.convolve(p, q)[: len(p)]
+        ),
+        "There is one entry too many. Both values start at 0: what is the largest total?": (
+            lambda p, q: np.append(np.convolve(p, q), 0)
+        ),
+        "That is the table of pairs. Now add up those that have the same total.": np.outer,
+        "You add the probabilities within a pair. For independent draws they multiply.": (
+            lambda p, q: np.convolve(p, np.ones(len(q))) + np.convolve(np.ones(len(p)), q)
+        ),
+    },
+    hints=[
+        "Start with an array of zeros, one for each possible total.",
+        "Visit every pair of values. What is its probability, and to which total does it belong?",
+    ],
+)
+def distribution_of_sum(p: NDArray, q: NDArray) -> NDArray:
+    return np.convolve(p, q)
+
+
+def _bell_cases(rng: Generator) -> Iterator[Case]:
+    for n, N in [(2, 4), (3, 12), (6, 50), (5, 7)]:
+        values, p = np.sort(rng.choice(30, n, replace=False)) * 1.5, _probabilities(rng, n)
+        yield values, p, N, round(N * (p @ values) + rng.choice([-1.3, 0.8, 2.1]) * np.sqrt(N), 1)
+
+
+def _moments(values: NDArray, p: NDArray) -> tuple[float, float]:
+    return float(p @ values), float(np.sqrt(p @ (values - p @ values) ** 2))
+
+
+def _bell_tail(
+    values: NDArray, p: NDArray, N: int, limit: float, *, of_n: float = 0.5, of_sigma: float = 1
+) -> float:
+    """Return the Normal's tail, when the sum's spread is these powers of N and of σ."""
+    mu, sigma = _moments(values, p)
+    return float(ndtr((N * mu - limit) / (N**of_n * sigma**of_sigma)))
+
+
+@exercise(
+    points=2,
+    cases=_bell_cases,
+    mistakes={
+        "That is the probability of staying below the limit.": lambda *case: 1 - _bell_tail(*case),
+        "You add the standard deviations. It is the variances that add.": lambda *case: _bell_tail(
+            *case, of_n=1
+        ),
+        "You use the spread of one term. The sum's is wider.": lambda *case: _bell_tail(
+            *case, of_n=0
+        ),
+        "σ/√N is the spread of the average. The limit is on the sum.": lambda *case: _bell_tail(
+            *case, of_n=-0.5
+        ),
+        "You divide by the sum's variance. Divide by its standard deviation.": lambda *case: (
+            _bell_tail(*case, of_n=1, of_sigma=2)
+        ),
+        "You use one term's variance in place of its σ.": lambda *case: _bell_tail(
+            *case, of_sigma=2
+        ),
+        "The values are not equally likely. Weight the mean and the variance by p.": (
+            lambda values, p, N, limit: _bell_tail(values, np.full(len(p), 1 / len(p)), N, limit)
+        ),
+    },
+    hints=[
+        "One term's mean is a weighted sum of the values; its variance, of squared deviations.",
+        "How many of the sum's standard deviations is the limit above the sum's mean?",
+    ],
+)
+def normal_tail_of_sum(values: NDArray, p: NDArray, N: int, limit: float) -> float:
+    return _bell_tail(values, p, N, limit)
+
+
+def _exact_cases(rng: Generator) -> Iterator[Case]:
+    yield np.array([0.3, 0.7]), 2, 2, 4
+    for n, lowest, N in [(3, 0, 4), (6, 1, 5), (4, 27, 12), (3, -2, 6), (4, 3, 1)]:
+        yield _probabilities(rng, n), lowest, N, N * lowest + N * (n - 1) // 2
+    p = _probabilities(rng, 3)
+    yield p, 5, 4, 17
+    yield p, 5, 4, 28
+
+
+def _sums(p: NDArray, N: int) -> NDArray:
+    return reduce(np.convolve, [p] * N)
+
+
+def _above(p: NDArray, first: int, limit: int) -> float:
+    return float(p[first + np.arange(len(p)) > limit].sum())
+
+
+@exercise(
+    points=3,
+    cases=_exact_cases,
+    rules_out=["crowleylib.repeated_convolution"],
+    mistakes={
+        "You count a sum that equals the limit. It must exceed it.": lambda p, low, N, limit: (
+            _above(_sums(p, N), N * low, limit - 1)
+        ),
+        "You treat a position in the array as the sum itself. What is the least sum?": (
+            lambda p, low, N, limit: _above(_sums(p, N), 0, limit)
+        ),
+        "Your sums start at lowest. Every one of the N terms brings at least that much.": (
+            lambda p, low, N, limit: _above(_sums(p, N), low, limit)
+        ),
+        "You have N + 1 terms. Starting from p, there are only N − 1 convolutions.": (
+            lambda p, low, N, limit: _above(_sums(p, N + 1), N * low, limit)
+        ),
+        "That is the probability of not exceeding the limit.": lambda *case: (
+            1 - exact_tail_of_sum(*case)
+        ),
+        "With a limit below every sum, your index is negative and counts from the end.": (
+            lambda p, low, N, limit: _sums(p, N)[limit - N * low + 1 :].sum()
+        ),
+    },
+    hints=[
+        "Build the distribution of the sum one term at a time.",
+        "Which sum does its first entry stand for? Make an array of the sums, and compare.",
+    ],
+)
+def exact_tail_of_sum(p: NDArray, lowest: int, N: int, limit: int) -> float:
+    return _above(_sums(p, N), N * lowest, limit)
+
+
+where_to_expect_a_bell = Choice(
+    "where_to_expect_a_bell",
+    "b",
+    mistakes={
+        "Nothing is added up here. More samples only show the lopsided shape more clearly.": "a",
+        "These terms are not independent. The result has one penguin's shape, stretched.": "c",
+        "The Cauchy density has no finite variance. Its average is Cauchy again.": "d",
+    },
+    hints=["Test each: is it a sum, are the terms independent, and is their variance finite?"],
+)
