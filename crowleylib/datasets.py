@@ -4,6 +4,7 @@ The penguins are by Gorman, Williams and Fraser (Palmer Station LTER), packaged 
 Gorman, CC0. The other tables and the photographs come with scikit-learn, which credits each.
 """
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -52,6 +53,8 @@ def halves(X: ArrayLike, y: ArrayLike, seed: int = 0) -> tuple[tuple[NDArray, ND
     Taking every other row would not do: the penguins are listed in pairs, by sex.
     """
     samples, labels = np.asarray(X), np.asarray(y)
+    if len(samples) != len(labels):
+        raise ValueError(f"X has {len(samples)} samples, but y has {len(labels)}. Label each one.")
     order = np.random.default_rng(seed).permutation(len(labels))
     order = order[np.argsort(labels[order], kind="stable")]
     return tuple((samples[rows], labels[rows]) for rows in (order[::2], order[1::2]))
@@ -138,6 +141,16 @@ def xor_problem(sigma: float = 0.4) -> BayesClassifier:
             label: Mixture([_normal(corner, sigma) for corner in pair], [0.5, 0.5])
             for label, pair in corners.items()
         }
+    )
+
+
+def chessboard_problem(sigma: float = 0.2) -> BayesClassifier:
+    """Return the true model of two classes on the alternate squares of a 4 by 4 board."""
+    squares: dict[str, list[NormalDensity]] = {"dark": [], "light": []}
+    for i, j in itertools.product(range(4), repeat=2):
+        squares["light" if (i + j) % 2 else "dark"].append(_normal([i - 1.5, j - 1.5], sigma))
+    return BayesClassifier.from_densities(
+        {colour: Mixture(blobs, np.full(8, 1 / 8)) for colour, blobs in squares.items()}
     )
 
 

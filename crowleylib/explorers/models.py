@@ -1,28 +1,12 @@
 """Every model of the course, on problems of two features."""
 
-import itertools
-
-import numpy as np
 from matplotlib.figure import Figure
 from sklearn.base import clone
 
 from .. import datasets, plots
 from ..comparison import course_models, first_samples
-from ..decisions.bayes import BayesClassifier
-from ..densities.normal import NormalDensity
 from .controls import menu, steps
 from .frame import Explorer
-
-
-def chessboard_problem(sigma: float = 0.2) -> BayesClassifier:
-    """Return the true model of two classes on the alternate squares of a 4 by 4 board."""
-    squares: dict[str, list[NormalDensity]] = {"dark": [], "light": []}
-    for i, j in itertools.product(range(4), repeat=2):
-        blob = NormalDensity.from_parameters([i - 1.5, j - 1.5], sigma=sigma)
-        squares["light" if (i + j) % 2 else "dark"].append(blob)
-    return BayesClassifier.from_densities(
-        {colour: datasets.Mixture(blobs, np.full(8, 1 / 8)) for colour, blobs in squares.items()}
-    )
 
 
 class ModelExplorer(Explorer):
@@ -33,7 +17,7 @@ class ModelExplorer(Explorer):
 
     def __init__(self) -> None:
         self.models = course_models()
-        drawn = {"XOR": datasets.xor_problem(), "chessboard": chessboard_problem()}
+        drawn = {"XOR": datasets.xor_problem(), "chessboard": datasets.chessboard_problem()}
         self.problems = {
             "penguin bills": datasets.halves(*datasets.penguins("bill_length_mm", "bill_depth_mm")),
             **{name: datasets.halves(*truth.sample(2000, 0)) for name, truth in drawn.items()},
