@@ -6,6 +6,7 @@ For a feature that is constant in X, s is borrowed from the other classes.
 
 import warnings
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
@@ -137,6 +138,7 @@ def _cross_validated(
     X, spread = X[:, kept], s[kept]
     floor = np.log(max(_rounding_step(x) / 2 / size for x, size in zip(X.T, spread, strict=True)))
 
+    @cache
     def log_loss(log_factor: float) -> float:
         return loss(X, spread, np.exp(log_factor))
 
@@ -145,7 +147,10 @@ def _cross_validated(
     best = log_loss(here)
     while (low := max(here - stride, floor)) < here and (lower := log_loss(low)) < best:
         high, here, best = here, low, lower
-    found = minimize_scalar(log_loss, bounds=(low, high), options={"xatol": 1e-4})
+    if low < here < high and best < log_loss(low):  # three known values give Brent a head start
+        found = minimize_scalar(log_loss, bracket=(low, here, high), tol=1e-4 / (1 + abs(here)))
+    else:
+        found = minimize_scalar(log_loss, bounds=(low, high), options={"xatol": 1e-4})
     if found.x > floor + 1e-3:
         return np.exp(found.x) * s
     warnings.warn(

@@ -41,14 +41,19 @@ def is_diagonal(matrix: FloatArray) -> bool:
     return np.count_nonzero(matrix) == np.count_nonzero(np.diag(matrix))
 
 
+def least_eigenvalue(covariance: FloatArray) -> float:
+    """Return the smallest eigenvalue of the correlation matrix: 1 if round, and 0 if flat."""
+    if (np.diag(covariance) <= 0).any():
+        return 0
+    if is_diagonal(covariance):
+        return 1
+    sigma = np.sqrt(np.diag(covariance))
+    return float(np.linalg.eigvalsh(covariance / np.outer(sigma, sigma))[0])
+
+
 def is_singular(covariance: FloatArray) -> bool:
     """Return whether a symmetric matrix falls short of being positive definite."""
-    if (np.diag(covariance) <= 0).any():
-        return True
-    if is_diagonal(covariance):
-        return False
-    sigma = np.sqrt(np.diag(covariance))
-    return bool(np.linalg.eigvalsh(covariance / np.outer(sigma, sigma))[0] < _SINGULAR)
+    return least_eigenvalue(covariance) < _SINGULAR
 
 
 def whitening(covariance: FloatArray) -> FloatArray:
@@ -58,6 +63,14 @@ def whitening(covariance: FloatArray) -> FloatArray:
         return np.diag(1 / sigma)
     root = np.linalg.cholesky(covariance / np.outer(sigma, sigma))
     return solve_triangular(root, np.diag(1 / sigma), lower=True).T.copy()
+
+
+def refined(W: FloatArray, deviations: FloatArray, freedom: int) -> FloatArray:
+    """Return W corrected on the samples, for where Σ has lost its narrow directions to rounding.
+
+    One outlier can stretch Σ that far. Whitened by W, the samples are round and lose nothing.
+    """
+    return W @ whitening(mean_and_scatter(deviations @ W)[1] / freedom)
 
 
 def checked_covariance(covariance: ArrayLike, D: int) -> FloatArray:

@@ -14,8 +14,10 @@ from .covariance import (
     checked_covariance,
     is_diagonal,
     is_singular,
+    least_eigenvalue,
     mean_and_scatter,
     pooled_scatter,
+    refined,
     whitening,
 )
 from .inputs import as_floats, number_within, one_of, per_feature, whole_number
@@ -31,6 +33,7 @@ class NormalDensity(ContinuousDensity):
 
     `covariance` is "full", "diagonal", "spherical", or "shared" by a classifier's classes. The
     scatter is divided by M − `ddof`. `shrinkage` λ, from 0 to 1, gives (1 − λ) Σ + λ diag(Σ).
+    In a classifier it also lends λ of a feature's overall variance to a class that has none.
     The results are `mean_`, shape (D,), and `covariance_`, shape (D, D).
 
     >>> NormalDensity().fit([1, 3]).mahalanobis([5])
@@ -87,9 +90,8 @@ class NormalDensity(ContinuousDensity):
         self._choose_features(X, pool)
         self._require_squarable(X, pool)
 
-        mean, scatter = mean_and_scatter(
-            X, diagonal=form != "full" and (pool is not None or form != "shared")
-        )
+        form = "full" if form == "shared" and pool is None else form  # alone, it shares with no one
+        mean, scatter = mean_and_scatter(X, diagonal=form != "full")
         freedom = len(X) - ddof
         if form == "shared" and pool is not None:
             scatter, freedom = pool.shared(pooled_scatter), len(pool.X) - ddof * len(pool.members)
@@ -103,9 +105,14 @@ class NormalDensity(ContinuousDensity):
         if pool is not None and not variances.all():
             variances = np.where(variances > 0, variances, self._overall_variances(pool))
         covariance = (1 - shrinkage) * covariance + shrinkage * np.diag(variances)
-        self._set(
-            mean, self._floored(covariance, pool, len(X)) if is_singular(covariance) else covariance
-        )
+        if is_singular(covariance):
+            self._set(mean, self._floored(covariance, pool, len(X)))
+        elif form == "full" and not shrinkage and least_eigenvalue(covariance) < 1e-6:
+            self._set(
+                mean, covariance, refined(whitening(covariance), self._used(X - mean), freedom)
+            )
+        else:
+            self._set(mean, covariance)
 
     def _overall_variances(self, pool: Pool) -> FloatArray:
         variances = self._used(pool.variance)
@@ -136,10 +143,10 @@ class NormalDensity(ContinuousDensity):
             covariance += np.diag(np.maximum(floor, 1e-3 * FLOOR * np.diag(covariance)) * ~constant)
         return covariance
 
-    def _set(self, mean: FloatArray, covariance: FloatArray) -> None:
+    def _set(self, mean: FloatArray, covariance: FloatArray, W: FloatArray | None = None) -> None:
         self.mean_, self.covariance_ = mean, np.zeros((len(mean), len(mean)))
         self.covariance_[np.ix_(self.used_features_, self.used_features_)] = covariance
-        self._whitening = whitening(covariance)
+        self._whitening = whitening(covariance) if W is None else W
         scales = np.diag(self._whitening)
         self._precisions = scales**2 if is_diagonal(covariance) else None
         self._log_peak = np.log(scales).sum() - len(scales) / 2 * np.log(2 * np.pi)

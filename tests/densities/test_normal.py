@@ -129,3 +129,14 @@ def test_shrinkage_mends_a_singular_class_without_a_warning():
     model = BayesClassifier(NormalDensity(shrinkage=0.1)).fit(samples, list("aabb"))
     expected = [[1, 1.8, 0], [1.8, 4, 0], [0, 0, 0.1 * samples[:, 2].var()]]
     assert_allclose(model.densities_[0].covariance_, expected)
+
+
+@pytest.mark.parametrize("far", [1e4, 1e6, 3e6])
+def test_an_outlier_in_every_feature_agrees_with_a_qr_factoring(far):
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    X[0] = far
+    deviations = X - X.mean(axis=0)
+    q, r = np.linalg.qr(deviations / np.sqrt(200))  # never squares the outlier
+    log_peak = -np.log(np.abs(np.diag(r))).sum() - 1.5 * np.log(2 * np.pi)
+    expected = log_peak - 200 * (q**2).sum(axis=1) / 2
+    assert_allclose(NormalDensity().fit(X).logpdf(X), expected, rtol=0, atol=1e-7)
