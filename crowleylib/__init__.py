@@ -66,7 +66,7 @@ _HOMES = {
     "densities.variable_cells": ["VariableCellDensity"],
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
-_PACKAGES = ("datasets", "explorers", "plots")
+_PACKAGES = ("checks", "comparison", "datasets", "explorers", "plots", "tables")
 
 __all__ = list(_HOME_OF)
 

@@ -9,7 +9,17 @@ from pathlib import Path
 import crowleylib
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["densities", "decisions", "datasets", "tables", "plots", "explorers", "checks", "course"]
+LAYERS = [
+    "densities",
+    "decisions",
+    "datasets",
+    "tables",
+    "comparison",
+    "plots",
+    "explorers",
+    "checks",
+    "course",
+]
 
 
 def imported_layers(path):
