@@ -71,7 +71,7 @@ class ShrinkageExplorer(Explorer):
     def layout(self, figure: Figure) -> None:
         self.ax = figure.subplots()
         plots.scatter_classes(self.ax, *self.held_out, markersize=3.5, markeredgewidth=0, alpha=0.6)
-        self.ax.set(xlim=(30, 62), ylim=(11, 23), aspect="equal")
+        self.ax.set(xlim=(30, 62), ylim=(11, 24), aspect="equal")
         self.ax.set(xlabel="bill length (mm)", ylabel="bill depth (mm)")
         figure.legend(loc="outside upper center", ncols=3, markerscale=2)
 

@@ -56,7 +56,7 @@ class MaximumLikelihoodExplorer(Explorer):
     """A Normal over M Chinstrap flippers, beside the likelihood of every μ and σ."""
 
     alt = "A Normal curve with a stem at each sample, beside a map of the likelihood of μ and σ."
-    mu_range, sigma_range = (180, 210), (2, 16)
+    mu_range, sigma_range = (180, 210), (3, 16)
 
     def __init__(self) -> None:
         X, species = datasets.penguins("flipper_length_mm")
@@ -70,7 +70,7 @@ class MaximumLikelihoodExplorer(Explorer):
 
     def layout(self, figure: Figure) -> None:
         self.ax, self.map_ax = figure.subplots(1, 2, width_ratios=[3, 2])
-        self.ax.set(xlim=(165, 225), ylim=(-0.004, 0.12), title="Multiply these heights")
+        self.ax.set(xlim=(165, 225), ylim=(-0.004, 0.14), title="Multiply these heights")
         self.ax.set(xlabel="flipper length (mm)", ylabel="p(x | μ, σ), per mm")
         self.map_ax.set(xlim=self.mu_range, ylim=self.sigma_range, title="Darker is likelier")
         self.map_ax.set(xlabel="μ (mm)", ylabel="σ (mm)")

@@ -93,6 +93,12 @@ def _about(X: NDArray, centre: NDArray) -> NDArray:
         "Your classes weigh the same. Every sample should, so a larger class weighs more.": (
             lambda X, y: _class_covariances(X, y).mean(axis=0)
         ),
+        "Your classes weigh the same, and np.cov divides by M_k − 1. Average over all M samples.": (
+            lambda X, y: _class_covariances(X, y, 1).mean(axis=0)
+        ),
+        "Your class mean is one number for all the features. Each feature needs its own.": (
+            lambda X, y: _about(X, np.array([[X[y == k].mean()] for k in y]))
+        ),
         "You add the classes' matrices up. Average them, each weighted by its share of samples.": (
             lambda X, y: _class_covariances(X, y).sum(axis=0)
         ),
@@ -149,6 +155,17 @@ def _log_peak(covariance: NDArray) -> float:
         "Far from the mean, p rounds to 0 before you take its log. Never call exp.": lambda *case: (
             np.log(np.exp(multivariate_log_density(*case)))
         ),
+        "The normaliser lacks the determinant. A wider bump must be lower.": lambda X, mean, C: (
+            multivariate_log_density(X, mean, C) + np.linalg.slogdet(C)[1] / 2
+        ),
+        "The normaliser lacks its power of 2π.": lambda X, mean, C: (
+            multivariate_log_density(X, mean, C) + len(C) / 2 * np.log(2 * np.pi)
+        ),
+        "Your D is the number of rows of X. It should be the number of features.": (
+            lambda X, mean, C: (
+                multivariate_log_density(X, mean, C) + (len(C) - len(X)) / 2 * np.log(2 * np.pi)
+            )
+        ),
         "That is the density. The task asks for its logarithm.": lambda *case: np.exp(
             multivariate_log_density(*case)
         ),
@@ -200,6 +217,7 @@ ridge_of_the_ellipse = Value(
         "You made d² least over z₁. The bill is the one that is fixed.": 3700 + 900 / 0.6,
         "That is the step from the mean. Add the mean mass to it.": 540,
         "That is z₂. Turn it back into grams.": 1.2,
+        "That is in kilograms. The task asks for grams.": 4.24,
     },
     hints=[
         "The density is greatest where d² is least. Which of z₁ and z₂ do you already know?",

@@ -17,6 +17,10 @@ two_rooms_ratio = Value(
         "The exponent lacks its ½.": np.exp(55 / 16),
         "The exponent divides by σ where it needs σ².": np.exp(55 / 8),
         "Square each miss before you subtract: (8 − 3)² is not 8² − 3².": np.exp(25 / 32),
+        "That is for the lesson's thermometer. This one has σ = 4.": np.exp(55 / (2 * 6.1**2)),
+        "That is a share of the two likelihoods' sum. Divide one by the other.": (
+            1 / (1 + np.exp(-55 / 32))
+        ),
     },
     hints=["Write the Normal density at x = 30 for each μ. What cancels when you divide them?"],
 )
@@ -77,6 +81,12 @@ def _log_area(sigma: float) -> float:
         "The exponent lacks its ½.": lambda x, mus, s: (
             2 * _exponents(x, mus, s).sum(axis=1) - len(x) * _log_area(s)
         ),
+        "The exponent divides by σ where it needs σ².": lambda x, mus, s: (
+            s * _exponents(x, mus, s).sum(axis=1) - len(x) * _log_area(s)
+        ),
+        "The normaliser lacks its √(2π). The task asks for all the constant terms.": (
+            lambda x, mus, s: _exponents(x, mus, s).sum(axis=1) - len(x) * np.log(s)
+        ),
         "You treat sigma as a variance. It is the standard deviation.": lambda x, mus, s: (
             readings_log_likelihood(x, mus, np.sqrt(s))
         ),
@@ -111,13 +121,19 @@ def _calibration_cases(rng: Generator) -> Iterator[Case]:
         "You divide by M − 1. The derivative of log L is zero with M.": lambda x, mu: np.sqrt(
             np.sum((x - mu) ** 2) / (len(x) - 1)
         ),
+        "Your sum of squares grows with the number of readings. Where did M go?": lambda x, mu: (
+            np.linalg.norm(x - mu)
+        ),
+        "You divide by M after taking the root. It belongs under the root.": lambda x, mu: (
+            np.linalg.norm(x - mu) / len(x)
+        ),
         "That is the mean absolute error. A Normal's likelihood depends on the squares.": (
             lambda x, mu: np.abs(x - mu).mean()
         ),
     },
     hints=[
         "The lesson gives the derivative of log L by σ. It holds for any μ.",
-        "For one reading of 30 at μ = 25, the explorer's third curve shows what you should get.",
+        "Try one reading of 30 at μ = 25: the first explorer's third curve peaks at the answer.",
     ],
 )
 def likeliest_thermometer_spread(readings: NDArray, mu: float) -> float:
@@ -169,6 +185,7 @@ likeliest_bus_interval = Value(
         "That is the mean wait. With that θ, two of your waits would be impossible.": 4.5,
         "That corrects the bias, but the task asks for the peak of the likelihood.": 7.4 * 5 / 4,
         "With that θ, three of your waits would be impossible.": 2.1,
+        "That is the greatest likelihood. The task asks for the θ that has it.": 7.4**-4,
     },
     hints=[
         "What is L if θ is shorter than one of the waits? And if it is longer than all of them?",

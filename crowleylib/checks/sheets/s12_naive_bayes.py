@@ -20,6 +20,8 @@ smoothed_island_by_hand = Value(
         "Every island gets α imaginary penguins, so the total grows by more than α.": 14 / 19,
         "Torgersen gets its imaginary penguins too. That is the purpose of smoothing.": 14 / 21,
         "That is the answer for α = 1.": 13 / 20,
+        "Each of the three islands adds α to the total, not 1.": 14 / 20,
+        "The total is right, but Dream gets its imaginary penguins too.": 12 / 23,
     },
     hints=["Add α to each island's count. The three probabilities must still add up to 1."],
 )
@@ -36,6 +38,10 @@ multinomial_spam_by_hand = Value(
             0.2 * 0.6 * 0.1 / (0.2 * 0.6 * 0.1 + 0.8 * 0.2 * 0.3)
         ),
         "That is prior times likelihood. Divide by its sum over both classes.": 0.2 * _SPAM,
+        "That is the likelihood of spam. Bayes' rule turns it into a posterior.": _SPAM,
+        "That is spam against real mail. Divide by the sum over both classes.": (
+            0.2 * _SPAM / (0.8 * _MAIL)
+        ),
         "That is the posterior of real mail.": 0.8 * _MAIL / (0.2 * _SPAM + 0.8 * _MAIL),
         "An absent word has the factor q⁰ = 1. The 1 − q belongs to the Bernoulli model.": (
             0.2 * _SPAM * 0.7 / (0.2 * _SPAM * 0.7 + 0.8 * _MAIL * 0.5)
@@ -59,6 +65,10 @@ def _training_cases(rng: Generator) -> Iterator[Case]:
 def _ones(X: NDArray, y: NDArray) -> NDArray:
     """Return how often each feature is 1 in each class, shape (K, D)."""
     return np.array([X[y == k].sum(axis=0) for k in np.unique(y)])
+
+
+def _normalised(rows: NDArray) -> NDArray:
+    return rows / rows.sum(axis=1, keepdims=True)
 
 
 def _sizes(y: NDArray) -> NDArray:
@@ -86,13 +96,16 @@ def _sizes(y: NDArray) -> NDArray:
         "You divide by all M samples. Given the class, only its own M_k count.": lambda X, y, a: (
             (_ones(X, y) + a) / (len(y) + 2 * a)
         ),
+        "That is the multinomial's table. Here each feature is a coin, tossed M_k times.": (
+            lambda X, y, a: _normalised(_ones(X, y) + a)
+        ),
         "You always smooth by 1. Use alpha.": lambda X, y, a: bernoulli_naive_table(X, y, 1),
         "Your table is transposed. It needs a row for each class.": lambda *case: (
             bernoulli_naive_table(*case).T
         ),
     },
     hints=[
-        "X[y == k] holds the samples of class k. Summing its rows counts the ones.",
+        "X[y == k] holds the samples of class k. The sum of a column counts its ones.",
         "A binary feature is a categorical one with N = 2.",
     ],
 )
@@ -105,15 +118,13 @@ def _posterior_cases(rng: Generator) -> Iterator[Case]:
         priors = rng.permutation([0.3, 0.7] if K == 2 else [0.1, 0.3, 0.6])
         yield rng.integers(0, 2, (n, D)), rng.uniform(0.05, 0.95, (K, D)).round(2), priors
     # So many features that the product underflows, each so weak that no class is certain.
-    yield rng.integers(0, 2, (2, 1500)), rng.uniform(0.49, 0.51, (2, 1500)), np.array([0.3, 0.7])
+    # The second row is so much less likely than the first that no one shift rescues both.
+    X = (rng.random((2, 1500)) < [[0.3], [0.9]]).astype(int)
+    yield X, rng.uniform(0.195, 0.205, (2, 1500)), np.array([0.3, 0.7])
 
 
 def _log_joint(X: NDArray, q: NDArray, priors: NDArray) -> NDArray:
     return X @ np.log(q).T + (1 - X) @ np.log(1 - q).T + np.log(priors)
-
-
-def _normalised(joint: NDArray) -> NDArray:
-    return joint / joint.sum(axis=1, keepdims=True)
 
 
 @exercise(
@@ -121,8 +132,14 @@ def _normalised(joint: NDArray) -> NDArray:
     cases=_posterior_cases,
     rules_out=READY_MADE,
     mistakes={
-        "With many features every product rounds to 0. Subtract each row's largest log first.": (
+        "With many features every product rounds to 0. Shift the logarithms before exp.": (
             lambda *case: _normalised(np.exp(_log_joint(*case)))
+        ),
+        "You shift all the rows alike, so an unlikely row still rounds to 0. Each needs its own.": (
+            lambda *case: _normalised(softmax(_log_joint(*case), axis=None))
+        ),
+        "Those are the logarithms of prior times likelihood. Turn them into posteriors.": (
+            _log_joint
         ),
         "You use only the features that are 1. A 0 is evidence too, with the factor 1 − q.": (
             lambda X, q, priors: softmax(X @ np.log(q).T + np.log(priors), axis=1)
@@ -165,7 +182,9 @@ clue_counted_twice = Value(
         "You count the prior twice as well. Only the likelihood is repeated.": 0.36 / 0.52,
         "Posteriors are not multiplied. The likelihoods are, and then we normalise.": 0.36,
         "The factor comes twice, so it is squared, not doubled.": 2.4 / 3.2,
-        "The likelihoods are right, but the prior still counts once.": 36 / 37,
+        "The likelihoods are right, but you left out the priors.": 36 / 37,
+        "That is the new ratio of the likelihoods. Now apply Bayes' rule.": 36,
+        "That is Gentoo against other. Divide by the sum over both classes.": 9,
     },
     hints=[
         "From the prior and the posterior, work out p(x | Gentoo) / p(x | other).",
@@ -179,7 +198,7 @@ what_naive_bayes_assumes = Choice(
     mistakes={
         "That is independence over all classes together. XOR has it, and naive Bayes fails.": "a",
         "Then the features would say nothing about the class.": "b",
-        "That is a statement about p(x) again. Which density does naive Bayes factor?": "d",
+        "That is more than it needs. Which density does naive Bayes write as a product?": "d",
     },
     hints=["Recall the island and the bill: among which penguins were they unrelated?"],
 )
