@@ -16,6 +16,7 @@ colour_table_samples = Value(
         "You took Q = N·D. Every combination of the three values has its own cell.": 8 * 16 * 3,
         "You took Q = D^N. Each feature multiplies the number of cells by N.": 8 * 3**16,
         "That would fill a histogram of one feature. This one has three.": 8 * 16,
+        "That would fill a histogram of two features. This one has three.": 8 * 16**2,
         "The 8 is for each cell, so it is not raised to the power D.": (8 * 16) ** 3,
     },
     hints=["Count the cells first: how many different (red, green, blue) triples are there?"],
@@ -58,6 +59,10 @@ def _relative_errors(counts: NDArray, P: NDArray) -> NDArray:
         ),
         "That is the mean size of the errors. Square, then average, then take the root.": (
             lambda h, P: np.abs(_relative_errors(h, P)).mean()
+        ),
+        "That is a percentage. Return the fraction.": lambda h, P: 100 * histogram_rms_error(h, P),
+        "You leave out the empty cells. Their estimate is 0, and that is an error too.": (
+            lambda h, P: _rms(_relative_errors(h, P)[h > 0])
         ),
         "You divide by the estimate. A relative error is a share of the truth.": lambda h, P: _rms(
             1 - P * h.sum() / h
@@ -162,6 +167,12 @@ def _seen(training: NDArray, held_out: NDArray, across_features: Callable = np.a
         "You count each held-out cell once. Two samples in one empty cell are two failures.": (
             lambda t, h: unseen_cell_share(t, np.unique(h, axis=0))
         ),
+        "You count the unseen cells. Count the held-out samples that land in them.": (
+            lambda t, h: (~_seen(t, np.unique(h, axis=0))).sum() / len(h)
+        ),
+        "That is the Good–Turing estimate of the share. Here held_out lets you measure it.": (
+            lambda t, h: np.sum(np.unique(t, axis=0, return_counts=True)[1] == 1) / len(t)
+        ),
         "One matching feature is enough for you, as it is for `row in array`. All must match.": (
             lambda t, h: 1 - _seen(t, h, np.any).mean()
         ),
@@ -210,6 +221,9 @@ def _empty_cases(rng: Generator) -> Iterator[Case]:
         "All M training samples must miss the cell, not M − 1. The new one is not among them.": (
             lambda P, M: chance_of_empty_cell(P, M - 1)
         ),
+        "Only the first M samples miss the cell, not M + 1. The new one lands in it.": (
+            lambda P, M: chance_of_empty_cell(P, M + 1)
+        ),
         "1 − P^M is the chance that some sample misses the cell. Every sample must miss it.": (
             lambda P, M: P @ (1 - P**M)
         ),
@@ -232,7 +246,7 @@ price_of_a_better_table = Choice(
     "c",
     mistakes={
         "The feature does cost a factor of 10, but halving the error takes more than twice.": "a",
-        "The two factors are right, but they multiply: each of the new cells needs more.": "b",
+        "That is 10 + 4, or 10·√2. The two costs multiply, and the error goes as 1/√M.": "b",
         "It is the error that enters squared. M grows only in proportion to Q.": "d",
     },
     hints=["Solve error = √((Q − 1)/M) for M. What happens to Q, and what to the error?"],

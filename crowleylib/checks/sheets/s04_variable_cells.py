@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -58,6 +59,9 @@ def _block_cases(rng: Generator) -> Iterator[Case]:
         ),
         "This is right for D = 1 only. A volume is the product of the sides, not their sum.": (
             lambda S, low, up: S / S.sum() / (up - low).sum(axis=1)
+        ),
+        "You multiply by the volume. Both M and V belong below the line: S / (M * V).": (
+            lambda S, low, up: S / S.sum() * (up - low).prod(axis=1)
         ),
         "You use the first side only. A block has D of them.": lambda S, low, up: (
             S / S.sum() / (up - low)[:, 0]
@@ -124,6 +128,9 @@ def _to_the_end(edges: list[int], N: int) -> list[int]:
             lambda h, m: _to_the_end([edge - 1 for edge in _closings(h, m)], len(h))
         ),
         "The first edge, 0, is missing.": lambda h, m: merged_cell_edges(h, m)[1:],
+        "When no block ever fills, your list stops at 0. It must still end with N.": (
+            lambda h, m: merged_cell_edges(h, m) if h.sum() >= m else [0]
+        ),
         "When no block ever fills, you overwrite the 0. All the cells are then one block.": (
             lambda h, m: [*_closings(h, m)[:-1], len(h)]
         ),
@@ -138,53 +145,94 @@ def merged_cell_edges(counts: NDArray, min_count: int) -> list[int]:
     return _to_the_end(_closings(counts, min_count), len(counts))
 
 
-def _interval_cases(rng: Generator) -> Iterator[Case]:
-    edges = np.array([0.0, 4, 6, 11]) + rng.integers(1, 5)
-    for a, b in [(1, 5), (6.5, 8), (-3, 7), (5, 20), (12, 15), (0, 6)]:
-        yield edges, rng.integers(3, 15, 3), edges[0] + a, edges[0] + b
-    edges = rng.uniform(0.3, 3, 9).cumsum()
-    yield edges, rng.integers(3, 15, 8), edges[1] + 0.1, edges[6] + 0.2
+def _cut_cases(rng: Generator) -> Iterator[Case]:
+    for rows in [
+        [[5, 1, 1, 0], [3, 1, 3, 2]],  # the best cut is far from the middle
+        [[2, 4, 0], [1, 3, 1]],  # one part has exactly min_count samples
+        [[1, 1, 3], [3, 1, 1]],  # two edges tie
+        [[1, 5, 0], [1, 4, 1]],  # the longer side has no allowed cut
+        [[0, 5, 1], [1, 4, 1]],  # nor here, though its first part would be full enough
+        [[4, 1, 2, 2], [2, 2, 3, 1], [1, 0, 2, 1]],  # the shorter side would halve them better
+    ]:
+        scale = int(rng.integers(1, 4))
+        yield scale * np.array(rows), 3 * scale
+        yield scale * np.array(rows).T, 3 * scale
+    for shape in [(4, 7), (9, 5)]:
+        yield rng.integers(1, 9, shape), int(rng.integers(2, 5))
 
 
-def _overlaps(edges: NDArray, a: float, b: float) -> NDArray:
-    return np.diff(edges.clip(a, b))
+class _Cut(NamedTuple):
+    axis: int
+    edge: int
+    side: int  # the length, in cells, of the side that is cut
+    first: int  # the samples in each part
+    second: int
+
+    @property
+    def imbalance(self) -> int:
+        return abs(self.first - self.second)
 
 
-def _shares(edges: NDArray, a: float, b: float) -> NDArray:
-    return _overlaps(edges, a, b) / np.diff(edges)
+def _cuts(counts: NDArray) -> Iterator[_Cut]:
+    for axis, side in enumerate(counts.shape):
+        for edge in range(1, side):
+            first, second = np.split(counts, [edge], axis)
+            yield _Cut(axis, edge, side, first.sum(), second.sum())
+
+
+def _choose(
+    counts: NDArray,
+    min_count: int,
+    rank: Callable[[_Cut], tuple] = lambda cut: (-cut.side, cut.imbalance),
+    smaller: Callable[[int, int], int] = min,
+) -> list[int]:
+    """Return the axis and the edge of the allowed cut that ranks lowest; of a tie, the first."""
+    allowed = (cut for cut in _cuts(counts) if smaller(cut.first, cut.second) >= min_count)
+    best = min(allowed, key=rank)
+    return [best.axis, best.edge]
 
 
 @exercise(
     points=3,
-    cases=_interval_cases,
-    rules_out=["crowleylib.interval_probability"],
+    cases=_cut_cases,
+    rules_out=["crowleylib.VariableCellDensity"],
     mistakes={
-        "You count the whole of every block that the interval touches. Count the part inside.": (
-            lambda e, S, a, b: S @ (_shares(e, a, b) > 0) / S.sum()
+        "You halve the side. The cut should halve the samples.": lambda h, m: _choose(
+            h, m, lambda cut: (-cut.side, abs(2 * cut.edge - cut.side))
         ),
-        "You count only the blocks that lie wholly inside. The cut ones give a part too.": (
-            lambda e, S, a, b: S @ (_shares(e, a, b) == 1) / S.sum()
+        "You take the most even cut of either side. The longer side comes first.": lambda h, m: (
+            _choose(h, m, lambda cut: (cut.imbalance, -cut.side))
         ),
-        "You multiply each overlap by S/M. The height of a block is S/(MV).": lambda e, S, a, b: (
-            S @ _overlaps(e, a, b) / S.sum()
+        "You try the shorter side first. argsort puts the smallest in front.": lambda h, m: _choose(
+            h, m, lambda cut: (cut.side, cut.imbalance)
         ),
-        "That is a number of samples. Divide by M.": lambda e, S, a, b: S @ _shares(e, a, b),
-        "A block outside the interval gets a negative overlap. It should get 0.": (
-            lambda e, S, a, b: (
-                S @ ((np.minimum(e[1:], b) - np.maximum(e[:-1], a)) / np.diff(e)) / S.sum()
-            )
+        "Of two equally good edges you take the higher. The task asks for the lower.": (
+            lambda h, m: _choose(h, m, lambda cut: (-cut.side, cut.imbalance, -cut.edge))
         ),
-        "That is the mean density over the interval. The probability is the area itself.": (
-            lambda e, S, a, b: probability_across_blocks(e, S, a, b) / (b - a)
+        "You cut the longer side even when a part is left with too few samples.": lambda h, m: (
+            _choose(h, 0)
+        ),
+        "You test only one of the parts. Both must keep min_count samples.": lambda h, m: _choose(
+            h, m, smaller=lambda first, second: first
+        ),
+        "A part with exactly min_count samples has enough: ≥, not >.": lambda h, m: _choose(
+            h, m + 1
+        ),
+        "Your edge is one too low. A first part whose last cell is i ends at edge i + 1.": (
+            lambda h, m: np.subtract(_choose(h, m), [0, 1])
+        ),
+        "You name the other axis. A cut of axis 0 parts the rows, so it needs the rows' totals.": (
+            lambda h, m: _choose(h.T, m)
         ),
     },
     hints=[
-        "Draw three blocks, and shade the area between a and b. It is a sum of rectangles.",
-        "A block's overlap with [a, b] runs from the later start to the earlier end, if at all.",
+        "For cuts of one axis, only the totals of its rows (or columns) matter.",
+        "np.cumsum of those totals gives the first part's count for every edge at once.",
+        "If the most even cut of a side is not allowed, can any other cut of that side be?",
     ],
 )
-def probability_across_blocks(edges: NDArray, counts: NDArray, a: float, b: float) -> float:
-    return float(counts @ _shares(edges, a, b) / counts.sum())
+def best_block_cut(counts: NDArray, min_count: int) -> list[int]:
+    return _choose(counts, min_count)
 
 
 far_from_every_sample = Choice(

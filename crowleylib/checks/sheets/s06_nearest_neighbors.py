@@ -17,6 +17,7 @@ third_neighbor_by_hand = Value(
         "That is S/M, the probability of the interval. A density also divides by V.": 3 / 6,
         "That is S/V. Divide by the number of samples too.": 3 / 5,
         "The interval is centred on x. It is not just the span of the neighbours.": 3 / (6 * 4),
+        "That radius reaches only the second neighbour. Go on to the third.": 3 / (6 * 3),
         "That radius reaches the fourth neighbour. Stop at the third.": 3 / (6 * 8),
         "That is the unbiased form, with S − 1. The task asks for S/(MV).": 2 / (6 * 5),
         "With one feature the sphere is an interval, not a disc.": 3 / (6 * np.pi * 2.5**2),
@@ -39,6 +40,12 @@ def _volume_cases(rng: Generator) -> Iterator[Case]:
     mistakes={
         "This is right for even D only. For odd D, Γ(D/2 + 1) is not (D // 2)!.": lambda R, D: (
             np.pi ** (D / 2) * R**D / math.factorial(D // 2)
+        ),
+        "You round D/2 down, which is right for even D only. Keep the half.": lambda R, D: (
+            hypersphere_volume(1, D - D % 2) * R**D
+        ),
+        "R² is right for a disc only. How many lengths multiply in D dimensions?": lambda R, D: (
+            hypersphere_volume(1, D) * R**2
         ),
         "You divide by Γ(D/2). It is Γ(D/2 + 1).": lambda R, D: hypersphere_volume(R, D) * D / 2,
         "That is the unit ball's volume. How does it grow with R?": lambda R, D: hypersphere_volume(
@@ -71,8 +78,9 @@ def _density_cases(rng: Generator) -> Iterator[Case]:
         x = rng.normal(size=(n, D)).round(1) + 0.05  # never on a sample
         yield x, rng.normal(size=(M, D)).round(1), S
     yield np.linspace(-4, 4, 80)[:, None], rng.normal(size=(12, 1)), 4
+    # The first query sits on two samples, and the last has a tie on its surface.
     twin = float(rng.integers(-5, 5))
-    yield twin + np.array([[0.0], [4]]), twin + np.array([[0.0], [3], [0], [7]]), 2
+    yield twin + np.array([[0.0], [4], [2]]), twin + np.array([[0.0], [3], [0], [7]]), 2
 
 
 def _from_radii(R: NDArray, samples: NDArray, S: int) -> NDArray:
@@ -100,6 +108,23 @@ def _from_radii(R: NDArray, samples: NDArray, S: int) -> NDArray:
         "This is right for D = 1 only. V is a ball's volume in D dimensions, not 2R.": (
             lambda x, s, S: S / (len(s) * 2 * _radii(x, s, S))
         ),
+        "This is right for D = 2 only. V is a ball's volume in D dimensions, not πR².": (
+            lambda x, s, S: S / (len(s) * np.pi * _radii(x, s, S) ** 2)
+        ),
+        "Your R is the distance to the S-th row of samples. Sort the distances first.": (
+            lambda x, s, S: _from_radii(_distances(x, s)[:, S - 1], s, S)
+        ),
+        "You divide by the number of queries. M is the number of samples.": lambda x, s, S: (
+            neighbors_density(x, s, S) * len(s) / len(x)
+        ),
+        "You count every sample that ties on the surface. Here the numerator stays S.": (
+            lambda x, s, S: _from_radii(
+                R := _radii(x, s, S), s, (_distances(x, s) <= R[:, None]).sum(axis=1)
+            )
+        ),
+        "Python's own numbers refuse to divide by 0. Where R = 0, return np.inf yourself.": (
+            lambda x, s, S: [_from_radii(R, s, S) for R in _radii(x, s, S).tolist()]
+        ),
         "V is not R^D alone. Multiply by the unit ball's volume.": lambda x, s, S: (
             S / (len(s) * _radii(x, s, S) ** s.shape[1])
         ),
@@ -115,7 +140,7 @@ def _from_radii(R: NDArray, samples: NDArray, S: int) -> NDArray:
     },
     hints=[
         "Make all the distances, shape (n, M), and sort each row.",
-        "One column of the sorted array is R. Your hypersphere_volume may take it whole.",
+        "One column of the sorted array holds every query's R. Which one, counting from 0?",
         "NumPy's division by 0 gives inf, which is the right answer there.",
     ],
 )
@@ -171,6 +196,12 @@ def _first_votes(x: NDArray, samples: NDArray, labels: NDArray, S: int) -> NDArr
         "You reach one neighbour too far. The S-th smallest has the index S − 1.": (
             lambda x, s, y, S: one_sphere_posteriors(x, s, y, S + 1)
         ),
+        "You divide by all M samples. The shares are of the samples in the sphere.": (
+            lambda x, s, y, S: _votes(x, s, y, S) / len(y)
+        ),
+        "S_k/M_k is a likelihood. The posterior is a share of the samples in the sphere.": (
+            lambda x, s, y, S: _votes(x, s, y, S) / np.bincount(y)
+        ),
         "The priors are already in the counts: a common class has more samples everywhere.": (
             lambda x, s, y, S: _shares(_votes(x, s, y, S) * np.bincount(y))
         ),
@@ -225,6 +256,9 @@ def _likelihoods(x: NDArray, samples: NDArray, labels: NDArray, S: int) -> NDArr
         ),
         "This is right for D = 1 only. A sphere's volume goes as R^D.": lambda x, s, y, S, P: (
             _shares(P / np.bincount(y) / _class_radii(x, s, y, S))
+        ),
+        "This is right for D = 2 only. A sphere's volume goes as R^D.": lambda x, s, y, S, P: (
+            _shares(P / np.bincount(y) / _class_radii(x, s, y, S) ** 2)
         ),
         "You use one sphere for all the classes. Here each grows its own.": lambda x, s, y, S, P: (
             _shares(_votes(x, s, y, S) / np.bincount(y) * P)

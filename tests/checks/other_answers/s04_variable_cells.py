@@ -1,7 +1,6 @@
 import math
 
 import numpy as np
-from scipy.stats import rv_histogram
 
 merged_block_by_hand = 1 / 50
 density_per_square_cm = 1.5
@@ -23,6 +22,13 @@ def merged_cell_edges(counts, min_count):
         edges.append(edge)
 
 
-def probability_across_blocks(edges, counts, a, b):
-    staircase = rv_histogram((counts, edges), density=False)
-    return staircase.cdf(b) - staircase.cdf(a)
+def best_block_cut(counts, min_count):
+    M = counts.sum()
+    options = []
+    for axis, table in enumerate([counts.tolist(), counts.T.tolist()]):
+        for edge in range(1, len(table)):
+            S = sum(map(sum, table[:edge]))
+            if min_count <= S <= M - min_count:
+                options.append((len(table), min(S, M - S), -edge, axis))
+    *_, edge, axis = max(options)
+    return np.array([axis, -edge])
