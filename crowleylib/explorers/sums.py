@@ -48,6 +48,7 @@ class SumExplorer(Explorer):
     alt = "A centred and scaled sum under the Normal curve, beside both upper tails on a log scale."
 
     def __init__(self) -> None:
+        # Bars of 25 g would make a comb. Rounding to 100 g moves the mean, but Z is centred.
         hundreds = (datasets.penguins("body_mass_g")[0].ravel().astype(int) + 50) // 100
         self.sources: dict[str, Callable[[int], Bars]] = {
             "penguin": partial(_counted, np.bincount(hundreds - hundreds.min())),

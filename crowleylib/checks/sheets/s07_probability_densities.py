@@ -18,6 +18,7 @@ parabola_area_by_hand = Value(
         "You subtracted two heights of the density. Integrate it first.": 3 * (3.5**2 - 2**2) / 64,
         "That is P(X ≤ 3.5). Take away the area to the left of 2.": 3.5**3 / 64,
         "Height times width suits only a narrow interval. Integrate.": 1.5 * 3 * 2.75**2 / 64,
+        "That is above 1. Differentiate your antiderivative: is it p(x)?": 3 * _AREA,
         "That is the area of a trapezium, but this density is curved. Integrate.": (
             0.75 * 3 * (3.5**2 + 2**2) / 64
         ),
@@ -48,7 +49,7 @@ density_in_centimetres = Value(
 def _staircases(rng: Generator, K: int, Q: int) -> tuple[NDArray, NDArray]:
     """Return Q uneven cells' edges, and the heights of K densities on them, shape (K, Q)."""
     widths = rng.permutation(np.resize([0.5, 2, 0.25, 4], Q))
-    shares = (1 + rng.multinomial(100 - Q, rng.dirichlet(np.ones(Q)), K)) / 100
+    shares = (1 + rng.multinomial(100 - Q, rng.dirichlet(np.ones(Q), K))) / 100
     return rng.integers(-5, 5) + np.append(0, widths.cumsum()), shares / widths
 
 
@@ -84,10 +85,16 @@ def _overlaps(edges: NDArray, a: float, b: float) -> NDArray:
             h @ (_overlaps(e, a, b) > 0)
         ),
         "You count the whole of a cell that the interval only partly covers.": lambda e, h, a, b: (
-            h @ (np.diff(e) * (_overlaps(e, a, b) > 0))
+            h @ (np.diff(e) * (e[:-1] < b) * (e[1:] > a))
         ),
         "You drop the cells that the interval only partly covers.": lambda e, h, a, b: (
             h @ (np.diff(e) * (e[:-1] >= a) * (e[1:] <= b))
+        ),
+        "You take a cell whole or not at all, by its middle. Take just the part inside.": (
+            lambda e, h, a, b: h @ (np.diff(e) * (abs(e[:-1] + e[1:] - a - b) <= b - a))
+        ),
+        "That is P(X ≤ b). The area to the left of a does not belong.": lambda e, h, a, b: (
+            h @ _overlaps(e, -np.inf, b)
         ),
         "A cell outside the interval gets a negative width. It should get 0.": lambda e, h, a, b: (
             h @ (np.minimum(e[1:], b) - np.maximum(e[:-1], a))
@@ -125,6 +132,9 @@ def _normalised(weights: NDArray) -> NDArray:
         "These do not add up to 1. Divide by the probability of the reading.": (
             lambda e, h, P, a, b: P * (h @ _overlaps(e, a, b))
         ),
+        "Those are the likelihoods of the reading. Now apply Bayes' rule.": lambda e, h, P, a, b: (
+            h @ _overlaps(e, a, b)
+        ),
         "The priors are in the numerator only. The evidence needs them too.": (
             lambda e, h, P, a, b: P * _normalised(h @ _overlaps(e, a, b))
         ),
@@ -159,15 +169,27 @@ def _all_but_highest(joint: NDArray) -> NDArray:
     points=3,
     cases=_error_cases,
     mistakes={
-        "This is right for two classes only. With more, every curve but the highest is lost.": (
+        "This is right for two classes only. With three, what becomes of the middle curve?": (
             lambda *case: staircase_bayes_error(*case, lost=lambda joint: joint.min(axis=0))
         ),
-        "You lose only the runner-up. All the classes that are not named are mistakes.": (
+        "You lose only the runner-up. What happens to the samples of a third class?": (
             lambda *case: staircase_bayes_error(*case, lost=lambda j: np.sort(j, axis=0)[-2])
         ),
         "That is the probability of being right.": lambda *case: 1 - staircase_bayes_error(*case),
         "You treat the classes as equally common. Weight each density by its prior.": (
             lambda e, h, P: staircase_bayes_error(e, h, np.full(len(P), 1 / len(P)))
+        ),
+        "The priors are missing, so your curves hold an area of K, not 1.": lambda e, h, P: (
+            _all_but_highest(h) @ np.diff(e)
+        ),
+        "The priors are missing, so the winning curves hold an area above 1.": lambda e, h, P: (
+            1 - h.max(axis=0) @ np.diff(e)
+        ),
+        "You pick the best cell for each class. Pick the best class for each cell.": (
+            lambda e, h, P: 1 - (P[:, None] * h * np.diff(e)).max(axis=1).sum()
+        ),
+        "That is a percentage. Give a probability.": lambda *case: (
+            100 * staircase_bayes_error(*case)
         ),
         "You name the class of highest density. The best rule weighs in the priors first.": (
             lambda e, h, P: 1 - (P[h.argmax(axis=0)] * h.max(axis=0)) @ np.diff(e)
@@ -198,5 +220,5 @@ below_the_bayes_error = Choice(
         "The Bayes error is already that of the best of all rules, however flexible.": "b",
         "Each mass has one logarithm, so any rule on the one is also a rule on the other.": "c",
     },
-    hints=["The Bayes error depends on the true densities and priors. Which change adds to them?"],
+    hints=["No rule can part two penguins that look the same to it. When do two look the same?"],
 )

@@ -18,6 +18,7 @@ three_nests_by_hand = Value(
         "You have two chicks in one nest. They may also be in different nests.": 0.15,
         "You have two nests with a chick each. One nest may also hold both.": 0.135,
         "That is the answer for two nests. The third must be accounted for too.": 0.29,
+        "That is the probability of at most 2 chicks. The task asks for exactly 2.": 0.635,
     },
     hints=[
         "List the triples of 0, 1 and 2 that add up to 2. Order matters.",
@@ -31,7 +32,8 @@ readings_to_average = Value(
     rtol=1e-6,
     mistakes={
         "An average's standard deviation falls as 1/√N, not as 1/N.": 8,
-        "With 56 readings it is still just above 4 g. Round up.": 56,
+        "That is 30/4. An average's standard deviation falls as 1/√N, not as 1/N.": 7.5,
+        "Work out the standard deviation with that many readings. Is it at most 4 g?": 56,
         "There is no quarter of a reading. Give a whole number that is enough.": 56.25,
         "You compare the variance of the average with 4 g, which is a standard deviation.": 225,
         "You took a root where you need a square. Solve σ/√N ≤ 4 for N.": 3,
@@ -74,6 +76,9 @@ def _last_pair_only(p: NDArray, q: NDArray) -> NDArray:
         ),
         "The result is cut short. The largest total is the sum of both largest values.": (
             lambda p, q: np.convolve(p, q)[: len(p)]
+        ),
+        "There is one entry too few. What is the largest total, and where does it go?": (
+            lambda p, q: np.convolve(p, q)[:-1]
         ),
         "There is one entry too many. Both values start at 0: what is the largest total?": (
             lambda p, q: np.append(np.convolve(p, q), 0)
@@ -132,6 +137,15 @@ def _bell_tail(
         ),
         "The values are not equally likely. Weight the mean and the variance by p.": (
             lambda values, p, N, limit: _bell_tail(values, np.full(len(p), 1 / len(p)), N, limit)
+        ),
+        "Your mean is weighted by p, but your variance is not.": lambda values, p, N, limit: ndtr(
+            (N * (p @ values) - limit) / (np.sqrt(N) * values.std())
+        ),
+        "You compare the limit with the mean of one term. What is the mean of the sum?": (
+            lambda values, p, N, limit: _bell_tail(values, p, N, limit + (N - 1) * (p @ values))
+        ),
+        "You add ½ to the limit. Use it as it is given.": lambda values, p, N, limit: _bell_tail(
+            values, p, N, limit + 0.5
         ),
     },
     hints=[

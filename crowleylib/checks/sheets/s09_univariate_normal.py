@@ -50,6 +50,15 @@ def _log_bell(x: NDArray, mu: float, spread: float, area_squared: float) -> NDAr
         "Your normaliser is √(2π)·σ². It needs σ itself.": lambda x, mu, v: _log_bell(
             x, mu, 2 * v, 2 * np.pi * v**2
         ),
+        "Your normaliser is 2πσ². It has lost its root.": lambda x, mu, v: _log_bell(
+            x, mu, 2 * v, (2 * np.pi * v) ** 2
+        ),
+        "You add the normaliser's logarithm, but the density is divided by it.": lambda x, mu, v: (
+            _log_bell(x, mu, 2 * v, 1 / (2 * np.pi * v))
+        ),
+        "Your exponent is multiplied by the variance. Python reads a / 2 * b as (a / 2) * b.": (
+            lambda x, mu, v: _log_bell(x, mu, 2 / v, 2 * np.pi * v)
+        ),
         "The normaliser is missing, so the area is not 1.": lambda x, mu, v: _log_bell(
             x, mu, 2 * v, 1
         ),
@@ -102,6 +111,12 @@ def _deviations(entries: NDArray, samples: NDArray) -> NDArray:
         "You mix all the features into one mean and one σ. Each column needs its own.": (
             lambda x, s: abs(x - s.mean()) / s.std(ddof=1)
         ),
+        "Each feature has its own mean, but they all share one σ. Give np.std an axis too.": (
+            lambda x, s: abs(_deviations(x, s)) / s.std(ddof=1)
+        ),
+        "There are two slips: your distances keep their sign, and your variances divide by M.": (
+            lambda x, s: _deviations(x, s) / s.std(axis=0)
+        ),
     },
     hints=[
         "You need D means and D standard deviations, from the samples alone.",
@@ -133,8 +148,11 @@ def _pooled(groups: list[NDArray], means_estimated: int) -> float:
         "You measure from the overall mean, so the gaps between groups count as spread.": (
             lambda g: np.concatenate(g).var(ddof=1)
         ),
+        "Your divisor is right, but each deviation must be from its own group's mean.": lambda g: (
+            np.concatenate(g).var(ddof=len(g))
+        ),
         "You give every group's variance the same weight. Add the squares, then divide once.": (
-            lambda g: np.mean([group.var(ddof=1) for group in g])
+            lambda g: np.mean([group.var(ddof=1) for group in g if len(group) > 1])
         ),
         "A group of one has no unbiased variance, but its sum of squares is simply 0.": lambda g: (
             np.average([group.var(ddof=1) for group in g], weights=[len(group) - 1 for group in g])
