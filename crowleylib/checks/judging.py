@@ -113,8 +113,10 @@ def _judge_function(exercise: Function, cases: list[Case], outcomes: list[Outcom
         return Verdict(Status.RIGHT)
 
     mistake, explained = _known_mistake(exercise, cases, outcomes, failed)
-    shown = min(
-        explained or failed, key=lambda i: ("error" not in outcomes[i], len(written(cases[i])))
+    relations = {i: pattern(outcomes[i].get("value"), expected[i]) for i in failed if not mistake}
+    shown = min(  # the smallest input, among those that say the most
+        explained or failed,
+        key=lambda i: ("error" not in outcomes[i], not relations.get(i), len(written(cases[i]))),
     )
     result, right = outcomes[shown], expected[shown]
     lines = [
@@ -127,11 +129,8 @@ def _judge_function(exercise: Function, cases: list[Case], outcomes: list[Outcom
     else:
         fault = shape_fault(result["value"], right)
         status = Status.WRONG_SHAPE if fault else Status.WRONG_VALUE
-        # A relation shows best where there are many values.
-        largest = max(failed, key=lambda i: len(str(expected[i])))
-        relation = pattern(outcomes[largest].get("value"), expected[largest])
         tally = f"Your function is right on {len(cases) - len(failed)} of {len(cases)} inputs."
-        message = fault or f"{tally} {relation}".strip()
+        message = fault or f"{tally} {relations.get(shown, '')}".strip()
         lines += [f"yours:    {written(result['value'])}", f"expected: {written(right)}"]
 
     if mistake:

@@ -14,8 +14,9 @@ def _look(label: str, width: int = 400) -> dict[str, Any]:
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
     """Return a slider for a real number."""
+    decimals = max(0, -int(np.floor(np.log10(step) + 1e-9)))  # enough to show one step
     return widgets.FloatSlider(
-        value, min=low, max=high, step=step, readout_format=".3g", **_look(label)
+        value, min=low, max=high, step=step, readout_format=f".{decimals}f", **_look(label)
     )
 
 
