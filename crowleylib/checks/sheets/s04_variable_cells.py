@@ -180,14 +180,17 @@ def _cuts(counts: NDArray) -> Iterator[_Cut]:
             yield _Cut(axis, edge, side, first.sum(), second.sum())
 
 
+def _shorter_first(cut: _Cut) -> tuple[int, int]:
+    return cut.side, cut.imbalance
+
+
 def _choose(
     counts: NDArray,
     min_count: int,
     rank: Callable[[_Cut], tuple] = lambda cut: (-cut.side, cut.imbalance),
-    smaller: Callable[[int, int], int] = min,
 ) -> list[int]:
     """Return the axis and the edge of the allowed cut that ranks lowest; of a tie, the first."""
-    allowed = (cut for cut in _cuts(counts) if smaller(cut.first, cut.second) >= min_count)
+    allowed = (cut for cut in _cuts(counts) if min(cut.first, cut.second) >= min_count)
     best = min(allowed, key=rank)
     return [best.axis, best.edge]
 
@@ -203,27 +206,26 @@ def _choose(
         "You take the most even cut of either side. The longer side comes first.": lambda h, m: (
             _choose(h, m, lambda cut: (cut.imbalance, -cut.side))
         ),
-        "You try the shorter side first. argsort puts the smallest in front.": lambda h, m: _choose(
-            h, m, lambda cut: (cut.side, cut.imbalance)
+        "You try the shorter side first. Start with the axis that has more cells.": lambda h, m: (
+            _choose(h, m, _shorter_first)
         ),
         "Of two equally good edges you take the higher. The task asks for the lower.": (
             lambda h, m: _choose(h, m, lambda cut: (-cut.side, cut.imbalance, -cut.edge))
         ),
-        "You cut the longer side even when a part is left with too few samples.": lambda h, m: (
-            _choose(h, 0)
-        ),
-        "You test only one of the parts. Both must keep min_count samples.": lambda h, m: _choose(
-            h, m, smaller=lambda first, second: first
-        ),
+        "Your cut leaves a part with too few samples. Test both parts.": lambda h, m: _choose(h, 0),
         "A part with exactly min_count samples has enough: ≥, not >.": lambda h, m: _choose(
             h, m + 1
         ),
         "Your edge is one too low. A first part whose last cell is i ends at edge i + 1.": (
             lambda h, m: np.subtract(_choose(h, m), [0, 1])
         ),
-        "You name the other axis. A cut of axis 0 parts the rows, so it needs the rows' totals.": (
+        "You add up along the axis that you cut. A cut of axis 0 needs each row's total.": (
+            lambda h, m: _choose(h.T, m, _shorter_first)
+        ),
+        "You name the other axis. Axis 0 parts the rows, and axis 1 the columns.": (
             lambda h, m: _choose(h.T, m)
         ),
+        "Return the axis first, and then the edge.": lambda h, m: _choose(h, m)[::-1],
     },
     hints=[
         "For cuts of one axis, only the totals of its rows (or columns) matter.",
