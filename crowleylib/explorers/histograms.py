@@ -105,7 +105,7 @@ class CellSizeExplorer(Explorer):
         arguments = self.x, X.ravel(), y == model.classes_[0], cell_size, self.origin
         return {
             "empty cells": f"{(h == 0).sum()} of {N}",
-            "in the fullest": f"{h.max():.0f}",
+            "samples in the fullest": f"{h.max():.0f}",
             "training errors": f"{mistakes[0]} of {self.sizes[0]}",
             "held-out errors": f"{mistakes[1]} of {self.sizes[1]}",
             "held out and in an empty cell": str(unseen),

@@ -50,9 +50,8 @@ class BandwidthExplorer(Explorer):
         """Return the mean log density of each half of the samples, estimated from the other."""
         first, second = self.halves
         total = KernelDensity(kernel, w).fit(first).score(second)
-        return (total + KernelDensity(kernel, w).fit(second).score(first)) / (
-            len(first) + len(second)
-        )
+        total += KernelDensity(kernel, w).fit(second).score(first)
+        return total / (len(first) + len(second))
 
     def layout(self, figure: Figure) -> None:
         self.ax, self.score_ax = figure.subplots(1, 2, width_ratios=[2, 1])
@@ -115,10 +114,9 @@ class ParzenExplorer(Explorer):
             f"{(model.predict(X) != y).sum()} of {len(y)}"
             for X, y in (self.training, self.held_out)
         ]
+        unseen = np.isneginf(model.log_evidence(self.held_out[0])).sum()
         return {
             "errors on the training penguins (shown)": errors[0],
             "on the held-out ones": errors[1],
-            "held out and in no window": str(
-                np.isneginf(model.log_evidence(self.held_out[0])).sum()
-            ),
+            "held out and in no window": str(unseen),
         }

@@ -41,9 +41,9 @@ class PriorThresholdExplorer(Explorer):
 
     def layout(self, figure: Figure) -> None:
         self.ax, self.error_ax = figure.subplots(1, 2, width_ratios=[3, 2])
-        for name, colour in self.colours.items():
+        for (name, colour), other in zip(self.colours.items(), reversed(self.colours), strict=True):
             self.ax.plot([], [], color=colour, label=name)
-            self.ax.fill([], [], color=colour, alpha=0.4, label=f"{name} taken for the other")
+            self.ax.fill([], [], color=colour, alpha=0.4, label=f"{name} taken for {other}")
         self.ax.set(xlim=(SHORTEST, LONGEST), ylim=(0, self.likelihoods.max()))
         self.ax.set(xlabel="flipper length (mm)", ylabel="likelihood × prior (per mm)")
         self.error_ax.set(xlim=(SHORTEST, LONGEST), ylim=(0, 1))

@@ -20,6 +20,7 @@ cracked_given_alarm = Value(
         "That is the evidence, P(alarm). What share of it comes from cracked welds?": 0.067,
         "The evidence counts all alarms, the true ones as well as the false.": 0.018 / 0.049,
         "False alarms come only from the sound welds, which are 98% of all.": 0.018 / 0.068,
+        "That is the prior, which held before the alarm. The alarm is news.": 0.02,
         "That is the posterior of a sound weld.": 0.049 / 0.067,
         "That is a percentage. Give a probability, between 0 and 1.": 1.8 / 0.067,
     },
@@ -86,6 +87,8 @@ break_even_prior = Value(
         "Those are the odds, P(Chinstrap) / P(Adelie). The two priors must sum to 1.": 0.12 / 0.42,
         "That is Adelie's prior at the tie. The likelier class needs the smaller one.": 0.42 / 0.54,
         "With equal priors the larger likelihood wins outright. Chinstrap can afford less.": 0.5,
+        "That is the ratio of the likelihoods. Which priors would balance it?": 0.42 / 0.12,
+        "That is a percentage. Give a probability, between 0 and 1.": 12 / 0.54,
     },
     hints=[
         "Call the prior of Chinstrap q. What is the prior of Adelie?",
@@ -113,8 +116,17 @@ def _decided(decisions: NDArray, table: NDArray) -> NDArray:
         "That is the error of the best rule. Judge the decisions that you are given.": (
             lambda d, L, P: rule_error_rate((L * P).argmax(axis=1), L, P)
         ),
-        "You weigh the classes equally. Weigh each by its prior.": lambda d, L, P: rule_error_rate(
-            d, L, np.full(len(P), 1 / len(P))
+        "You weigh the classes equally. Weigh each by its prior.": (
+            lambda d, L, P: rule_error_rate(d, L, _shares(np.ones(len(P))))
+        ),
+        "You take likelihoods away from 1. Multiply each by its class's prior first.": (
+            lambda d, L, P: 1 - _decided(d, L).sum()
+        ),
+        "This is right for two classes only. With more, a decision has several ways to be wrong.": (
+            lambda d, L, P: _decided(1 - d, L * P).sum()
+        ),
+        "Indexing with [:, decisions] takes whole columns. You need one entry from each row.": (
+            lambda d, L, P: 1 - (L * P)[:, d].sum()
         ),
         "You add likelihoods. Multiply each by its class's prior first.": lambda d, L, P: (
             rule_error_rate(d, L, np.ones(len(P)))
@@ -153,8 +165,11 @@ def _moving_cases(rng: Generator) -> Iterator[Case]:
         "The proportions are right, but the evidence has changed too. Rows must sum to 1.": (
             lambda P, old, new: P * new / old
         ),
-        "The old priors are gone, but the new ones never went in.": lambda P, old, new: _shares(
-            P / old
+        "The old priors are gone, but the new ones never went in.": (
+            lambda P, old, new: _shares(P / old)
+        ),
+        "You divide by the sum of the whole table. Each row has its own evidence.": (
+            lambda P, old, new: P * new / old / (P * new / old).sum()
         ),
         "You multiply by the old priors and divide by the new: the wrong way round.": (
             lambda P, old, new: _shares(P * old / new)

@@ -16,6 +16,9 @@ table_entry_by_hand = Value(
         "That is h₂/M, the share of all samples. Only those in this cell matter.": 3 / 30,
         "That is h₂/h₁, the odds. Divide by all the samples in the cell.": 3 / 5,
         "You compared likelihoods, as if the priors were equal. Use Mₖ/M.": 0.3 / (0.3 + 0.25),
+        "That is the prior M₂/M. Knowing the cell changes it.": 10 / 30,
+        "That is the posterior at x = 6. This table numbers its cells from 1.": 4 / 5,
+        "The ratio already holds the prior. Do not multiply by it again.": 3 / 8 * 10 / 30,
         "That is the posterior of class 1.": 5 / 8,
         "The counts already hold the priors, and you have multiplied by them again.": 3 / 13,
     },
@@ -44,6 +47,14 @@ def _counting_cases(rng: Generator) -> Iterator[Case]:
         ),
         "Your counts are one row too early. These cells are numbered from 0 already.": (
             lambda *case: np.roll(counts_by_class(*case), -1, axis=0)
+        ),
+        "Those are shares of all the samples. The task asks for the counts themselves.": (
+            lambda cells, *rest: counts_by_class(cells, *rest) / len(cells)
+        ),
+        "Your table has only the cells and classes that occur. The others need their zeros.": (
+            lambda cells, labels, N, K: counts_by_class(cells, labels, N, K)[
+                np.ix_(np.unique(cells), np.unique(labels))
+            ]
         ),
         "Cells and classes with no samples are missing. Take the shape from N and K.": (
             lambda cells, labels, N, K: counts_by_class(
@@ -95,6 +106,9 @@ def _with_ratio(change: Callable) -> Callable:
         "That is hₖ/Mₖ, the likelihood. Divide by all the samples in the cell.": _with_ratio(
             lambda h_k, h, M_k, M: h_k / M_k
         ),
+        "That is hₖ/M, a share of all the samples. Only those in the cell matter.": _with_ratio(
+            lambda h_k, h, M_k, M: h_k / M
+        ),
         "The ratio already holds the prior. Do not multiply by it again.": _with_ratio(
             lambda h_k, h, M_k, M: h_k / h * M_k / M
         ),
@@ -145,6 +159,10 @@ def _levels(pixels: NDArray, w: int) -> NDArray:
     return pixels.astype(int) // w
 
 
+def _place_values(base: int) -> NDArray:
+    return np.array([base**2, base, 1])
+
+
 @exercise(
     points=2,
     cases=_pixel_cases,
@@ -162,10 +180,19 @@ def _levels(pixels: NDArray, w: int) -> NDArray:
             colour_cell_numbers(pixels[:, ::-1], w)
         ),
         "You count in base w. The base is N, the number of cells along one axis.": (
-            lambda pixels, w: _levels(pixels, w) @ [w**2, w, 1]
+            lambda pixels, w: _levels(pixels, w) @ _place_values(w)
+        ),
+        "The levels must be whole numbers. Round each down before you combine them.": (
+            lambda pixels, w: pixels / w @ _place_values(256 // w)
+        ),
+        "You combine the colours themselves. First find which cell each lies in.": (
+            lambda pixels, w: pixels @ _place_values(256 // w)
+        ),
+        "Your N is one too small. From 0 to 255 there are 256 values.": (
+            lambda pixels, w: _levels(pixels, w) @ _place_values(255 // w)
         ),
         "You count in base 256. After dividing by w, an axis has only N levels.": (
-            lambda pixels, w: _levels(pixels, w) @ [256**2, 256, 1]
+            lambda pixels, w: _levels(pixels, w) @ _place_values(256)
         ),
     },
     hints=[
@@ -174,17 +201,16 @@ def _levels(pixels: NDArray, w: int) -> NDArray:
     ],
 )
 def colour_cell_numbers(pixels: NDArray, w: int) -> NDArray:
-    N = 256 // w
-    return _levels(pixels, w) @ [N**2, N, 1]
+    return _levels(pixels, w) @ _place_values(256 // w)
 
 
 twice_the_sky = Choice(
     "twice_the_sky",
     "b",
     mistakes={
-        "The likelihood h/M of sky is unchanged, but the table also holds the priors.": "a",
-        "The count of sky doubles, but so does its part of the cell's total.": "c",
-        "Only the prior changes. Twice the counts over twice the samples is the same ratio.": "d",
+        "The table holds how often each colour was seen, not just whether it was.": "a",
+        "The count of sky doubles, but the cell's total grows too. Could 3/4 double?": "c",
+        "The likelihood is hₖ/Mₖ. You have followed hₖ, but what happens to Mₖ?": "d",
     },
     hints=["Try a cell that held 3 pixels of sky and 1 of water. Work out each quantity again."],
 )
@@ -194,6 +220,8 @@ def _table_cases(rng: Generator) -> Iterator[Case]:
     yield (np.array([[3, 2], [0, 1], [1, rng.integers(7, 10)]])[rng.permutation(3)],)
     yield (np.array([[2, 2], [1, 0], [0, 0], [0, 1], [0, 1], [3, 0]]),)
     yield (np.array([[1, 0], [2, 0], [0, 3]]),)
+    # Lone samples of both classes, so that each wrong way to treat them gives its own total.
+    yield (np.array([[0, 6], [0, 1], [1, 0], [0, 1]]),)
     for N, K in [(6, 2), (12, 3)]:
         yield (rng.poisson(1.2, (N, K)) + np.eye(N, K, dtype=int),)
 
@@ -208,6 +236,15 @@ def _last_largest(counts: NDArray) -> int:
     mistakes={
         "Those are the training errors: each sample still votes for itself.": lambda counts: (
             counts.sum() - counts.max(axis=1).sum()
+        ),
+        "That is the number decided rightly.": lambda counts: (
+            counts.sum() - errors_without_self(counts)
+        ),
+        "You count every sample that is alone in its cell as wrong. The priors may get it right.": (
+            lambda counts: errors_without_self(counts, fallback=lambda totals, own: ~own)
+        ),
+        "You never count a sample that is alone in its cell. The priors may get it wrong.": (
+            lambda counts: errors_without_self(counts, fallback=lambda totals, own: own)
         ),
         "That is a share. The task asks for the number of samples.": lambda counts: (
             errors_without_self(counts) / counts.sum()

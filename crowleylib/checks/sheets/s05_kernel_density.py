@@ -23,6 +23,9 @@ window_by_hand = Value(
         "That is S/V. Divide by the number of samples too, or the area would be M.": 3 / 4,
         "You counted the samples within w of x. The window reaches only w/2.": 4 / (5 * 4),
         "The count is right, but in one dimension the window's volume is w itself.": 3 / (5 * 16),
+        "That is the count S. A density divides it by M and by V.": 3,
+        "You divide by w/2. The window reaches that far to each side, so V is all of w.": 3
+        / (5 * 2),
     },
     hints=[
         "Write down where the window round x = 40 begins and ends.",
@@ -87,6 +90,9 @@ def _in_cube(offsets: NDArray, w: float) -> NDArray:
         "Samples far away on one side are counted. Compare the absolute difference.": (
             lambda *case: parzen_density(*case, inside=lambda d, w: (d <= w / 2).all(axis=2))
         ),
+        "You take the volume as w times D. A cube's sides are multiplied together.": (
+            lambda x, s, w: parzen_density(x, s, w) * w ** (x.shape[1] - 1) / x.shape[1]
+        ),
     },
     hints=[
         "For one query, a sample is inside when every one of its D differences is small enough.",
@@ -139,6 +145,16 @@ def _volume(sigma: float, D: int) -> float:
         "You treat sigma as a variance. It is the standard deviation.": lambda x, s, sigma: (
             gaussian_density(x, s, np.sqrt(sigma))
         ),
+        "You divide by the volume of a cube of side σ. A Gaussian bump's also has √(2π) in it.": (
+            lambda x, s, sigma: gaussian_density(x, s, sigma) * _volume(1, x.shape[1])
+        ),
+        "The exponent multiplies by σ² where it should divide. Check your brackets.": (
+            lambda x, s, sigma: _bumps(x, s, 1 / sigma).mean(axis=1) / _volume(sigma, x.shape[1])
+        ),
+        "The exponent has the distance where it needs the squared distance.": lambda x, s, sigma: (
+            np.exp(-np.linalg.norm(_offsets(x, s), axis=2) / (2 * sigma**2)).mean(axis=1)
+            / _volume(sigma, x.shape[1])
+        ),
     },
     hints=[
         "Start as in parzen_density, but turn each difference into a squared distance.",
@@ -155,6 +171,7 @@ def _held_out_cases(rng: Generator) -> Iterator[Case]:
         yield rng.normal(size=M).round(1) + np.arange(M) / 100, rng.choice([0.6, 1.4, 2.2])
     twin = round(rng.normal(), 1)
     yield np.array([twin, twin + 1.5, twin, twin - 0.7]), 0.8
+    yield np.array([twin, twin + 0.9]), 1.4
 
 
 def _held_out(samples: NDArray, sigma: float, left_out: NDArray | None = None) -> NDArray:
@@ -186,6 +203,15 @@ def _held_out(samples: NDArray, sigma: float, left_out: NDArray | None = None) -
         ),
         "You leave out every sample of the same value. Leave out one, by its position.": (
             lambda s, sigma: np.log(_held_out(s, sigma, s[:, None] == s)).mean()
+        ),
+        "You divide by M − 1, but each sample's own bump is still in the sum.": lambda s, sigma: (
+            np.log(gaussian_density(s[:, None], s[:, None], sigma) / (1 - 1 / len(s))).mean()
+        ),
+        "Those are logarithms to base 10. The task asks for natural ones.": lambda s, sigma: (
+            leave_one_out_score(s, sigma) / np.log(10)
+        ),
+        "The sign is reversed. This is a score, not a loss: higher is better.": lambda s, sigma: (
+            -leave_one_out_score(s, sigma)
         ),
     },
     hints=[
