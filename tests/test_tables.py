@@ -47,32 +47,32 @@ def test_a_gap_among_numbers_takes_the_median(gap):
     assert says(result, "Filled 1 gap in 'x'", "5.25")
 
 
-def test_an_unreadable_number_is_named_with_its_place():
-    assert says(prepared([*SIZES[:11], "<0.1"]), "'<0.1'", "index 11")
+def test_a_word_among_numbers_is_named_with_its_place():
+    assert says(prepared([*SIZES[:11], "broken"]), "'broken'", "index 11")
 
 
-@pytest.mark.parametrize("form", ["{}", " {} ", "{:e}", "{} kg", "{}%", "${}", "{} °C"])
+@pytest.mark.parametrize("form", ["{}", " {} ", "{:e}"])
 def test_numbers_stored_as_text_are_read(form):
     result = prepared([form.format(size) for size in SIZES])
     assert result.X["x"].tolist() == SIZES
     assert says(result, "'x' as numbers")
 
 
-@pytest.mark.parametrize("form", ["−{}", "({})", "{}-"])
-def test_other_minus_signs_are_read_and_shown(form):
-    result = prepared([form.format(size) for size in SIZES])
-    assert result.X["x"].tolist() == [-size for size in SIZES]
-    assert says(result, f"'{form.format(9.75)}' is -9.75")
+@pytest.mark.parametrize("form", ["{} kg", "{}%", "${}", "{} °C", "−{}", "({})", "{}-", "<{}"])
+@pytest.mark.parametrize("bare", [0, 6, 11])
+def test_a_unit_or_an_unusual_sign_is_reported_and_never_guessed_at(form, bare):
+    result = prepared([*SIZES[:bare], *map(form.format, SIZES[bare:])])
+    assert result.X.columns.tolist() == ["size"]
+    assert says(result, "Dropped 'x'", form.format(SIZES[bare]), f"index {bare}", "bare numbers")
+
+
+def test_a_few_values_with_a_unit_are_categories():
+    assert says(prepared(["5 V", "12 V", "24 V"] * 4), "Turned 'x'", "'12 V'")
 
 
 def test_an_accent_is_one_letter_however_it_is_stored():
     result = prepare(table(kind=["p\u00eache", "pe\u0302che", "poire", "poire"] * 3), "kind")
     assert set(result.y) == {"p\u00eache", "poire"}
-
-
-def test_mixed_units_are_not_read_as_one():
-    result = prepared([f"{size} {'kg' if size < 5 else 'g'}" for size in SIZES])
-    assert says(result, "Dropped 'x'")
 
 
 def test_numbers_mixed_with_much_text_are_dropped_unless_insisted_on():
@@ -120,8 +120,9 @@ def test_spellings_that_differ_in_case_are_pointed_out():
         (pd.to_timedelta(SIZES, "h"), "dates or times"),
         *[
             ([date, date, date.replace("2024", "2023")] * 4, "dates")
-            for date in ["2024-03-01", "1/3/2024", "01.03.2024", "1 Mar 2024", "March 1, 2024"]
+            for date in ["2024-03-01", "1/3/2024", "01.03.2024", "9:30"]
         ],
+        ([f"{day} Mar 2024" for day in range(1, 13)], "free text"),
         ([20240301, 20240415, 20231130] * 4, "dates"),
     ],
 )
@@ -143,6 +144,16 @@ def test_an_identifier_is_known_by_its_name_and_can_be_kept(name):
 @pytest.mark.parametrize("name", ["acid", "humid", "width", "LIPID", "refractive index"])
 def test_a_measurement_is_not_taken_for_an_identifier(name):
     assert name in prepare(table(**{name: [int(4 * size) for size in SIZES]}), "kind").X
+
+
+@pytest.mark.parametrize(
+    ("values", "sign"),
+    [(np.arange(24) * 37 % 101, "never repeat"), (np.arange(24) // 3, "only rise")],
+)
+def test_a_possible_identifier_is_kept_and_pointed_out(values, sign):
+    data = pd.DataFrame({"x": values, "kind": list("ab") * 12})
+    assert says(prepare(data, "kind"), "Kept 'x'", sign)
+    assert not says(prepare(data, "kind", numbers=["x"]), "Kept 'x'")
 
 
 def test_rows_without_a_label_and_rare_classes_go_with_their_features():
@@ -197,6 +208,8 @@ def reread(sep, decimal, **options):
         (table(x=["950", "1.200"] * 6), "kind", r"'1.200'.*thousands='\.'"),
         (table(x=["1.200,5", "7,5"] * 6), "kind", r"decimal=',' and thousands='\.'"),
         (table(x=["2,5", *SIZES[1:]]), "kind", "decimal commas.*index 0"),
+        (table(x=["2,5"] * 11 + ["n.d."]), "kind", "holds 'n.d.', at index 11.*na_values"),
+        (table(x=["2,5"] * 11 + ["?"]), "kind", r"holds '\?', at index 11.*na_values"),
         (table(kind=["a"] * 12), "kind", "two classes.*'a' has 12"),
         (table(kind=[None] * 12), "kind", "two classes.*empty"),
         (table(size=[1] * 12), "kind", "No feature is left.*only value"),
