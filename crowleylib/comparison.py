@@ -1,5 +1,6 @@
 """The course's models side by side, judged by cross-validation on the same folds."""
 
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -89,7 +90,7 @@ def learning_curve(
 
     def errors(seed: int) -> list[float]:
         training, held_out = np.split(first_samples(y, len(y), seed), [max(sizes)])
-        return [_error(model, X, y, training[:M], held_out) for M in sizes]
+        return [_wrong(model, X, y, training[:M], held_out).mean() for M in sizes]
 
     with _one_thread():
         return np.mean([errors(seed) for seed in range(repeats)], axis=0)
@@ -100,9 +101,22 @@ def _one_thread() -> threadpool_limits:
     return threadpool_limits(1, "blas")
 
 
-def _error(model: Any, X: Any, y: NDArray, training: NDArray, held_out: NDArray) -> float:
-    fitted = clone(model).fit(X[training], y[training])
-    return float(np.mean(fitted.predict(X[held_out]) != y[held_out]))
+def _wrong(model: Any, X: Any, y: NDArray, training: NDArray, held_out: NDArray) -> NDArray:
+    """Return whether each held-out sample is misclassified."""
+    return clone(model).fit(X[training], y[training]).predict(X[held_out]) != y[held_out]
+
+
+def _cross_validate(model: Any, X: Any, y: NDArray, fold: NDArray) -> NDArray[np.bool_]:
+    """Return whether each sample is misclassified when its fold is held out."""
+    wrong = np.empty(len(y), bool)
+    for f in np.unique(fold):
+        wrong[fold == f] = _wrong(model, X, y, fold != f, fold == f)
+    return wrong
+
+
+def _gist(problem: object) -> str:
+    """Return the message's first line, less any row number, which would count within a fold."""
+    return re.sub(r"\brow \d+, ", "", str(problem).partition("\n")[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +125,19 @@ class Comparison:
 
     errors: pd.DataFrame
     """The share of errors, with a row for each model, best first, and a column for each fold."""
-    baseline: float
-    """The error of always answering the commonest class."""
+    mistakes: pd.DataFrame
+    """The number of samples misclassified, with the same rows, and a column for each class."""
+    class_sizes: pd.Series
+    """The number of samples in each class."""
     failures: dict[str, str]
     """The reason, for each model that could not serve the data."""
     cautions: dict[str, str]
     """The first warning of each model that gave one."""
+
+    @property
+    def baseline(self) -> float:
+        """The error of always answering the commonest class."""
+        return float(1 - self.class_sizes.max() / self.class_sizes.sum())
 
     def __repr__(self) -> str:
         width = max(len(name) for name in [*self.errors.index, "the commonest class"])
@@ -124,9 +145,22 @@ class Comparison:
         for name, row in self.errors.iterrows():
             lines.append(f"{name:{width}}  {row.mean():6.1%}  {row.min():6.1%} to {row.max():.1%}")
         lines.append(f"{'the commonest class':{width}}  {self.baseline:6.1%}")
+        if len(self.errors):
+            lines += ["", *self._about_the_leader()]
         lines += [f"Not compared: {name}. {reason}" for name, reason in self.failures.items()]
         lines += [f"Caution: {name}. {warning}" for name, warning in self.cautions.items()]
         return "\n".join(lines)
+
+    def _about_the_leader(self) -> list[str]:
+        mistakes, M = self.mistakes.iloc[0], self.class_sizes.sum()
+        e = np.clip(mistakes.sum(), 1, M - 1) / M  # a perfect score is not a certain one
+        by_class = [
+            f"{mistakes.loc[k]} of {size} in {str(k)!r}" for k, size in self.class_sizes.items()
+        ]
+        return [
+            f"The leader's sampling error is about {np.sqrt(e * (1 - e) / M):.1%}, on {M} samples.",
+            f"It misclassifies {', '.join(by_class)}.",
+        ]
 
 
 def compare(
@@ -148,21 +182,20 @@ def compare(
         samples = samples[:, None]
     fold = deal_folds(labels, folds, seed)
 
-    errors, failures, cautions = {}, {}, {}
+    wrong, failures, cautions = {}, {}, {}
     with _one_thread():
         for name, model in models.items():
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always")
                 try:
-                    errors[name] = [
-                        _error(model, samples, labels, fold != f, fold == f) for f in range(folds)
-                    ]
+                    wrong[name] = _cross_validate(model, samples, labels, fold)
                 except (ValueError, MemoryError) as reason:
-                    failures[name] = str(reason).partition("\n")[0]
-            if caught and name in errors:
-                cautions[name] = str(caught[0].message).partition("\n")[0]
-    ranking = sorted(errors, key=lambda name: np.mean(errors[name]))
-    table = pd.DataFrame([errors[name] for name in ranking], ranking, range(folds))
+                    failures[name] = _gist(reason)
+            if caught and name in wrong:
+                cautions[name] = _gist(caught[0].message)
+    outcomes = pd.DataFrame(wrong, index=range(len(labels)))
+    errors, by_class = outcomes.groupby(fold).mean().T, outcomes.groupby(labels)
+    ranking = errors.mean(axis=1).sort_values(kind="stable").index
     return Comparison(
-        table, 1 - pd.Series(labels).value_counts().max() / len(labels), failures, cautions
+        errors.loc[ranking], by_class.sum().T.loc[ranking], by_class.size(), failures, cautions
     )

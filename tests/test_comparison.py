@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from sklearn.model_selection import PredefinedSplit, cross_val_score
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
 
 import crowleylib as cl
 from crowleylib import datasets
@@ -23,6 +24,8 @@ def test_errors_agree_with_scikit_learn_and_are_ranked():
     result = compare(models, X, y)
     for name, model in models.items():
         assert np.allclose(result.errors.loc[name], 1 - cross_val_score(model, X, y, cv=split))
+        wrong = cross_val_predict(model, X, y, cv=split) != y
+        assert result.mistakes.loc[name].to_dict() == {k: wrong[y == k].sum() for k in set(y)}
     assert result.errors.mean(axis=1).round(9).is_monotonic_increasing
     assert result.baseline == pytest.approx(1 - 151 / 342)
 
@@ -30,7 +33,18 @@ def test_errors_agree_with_scikit_learn_and_are_ranked():
 def test_a_model_that_refuses_is_reported_and_the_rest_go_on():
     result = compare(course_models(), X - X.mean(axis=0), y)
     assert len(result.errors) == len(course_models()) - 1
-    assert "Not compared: naive multinomial. X contains a negative count" in str(result)
+    assert "Not compared: naive multinomial. X contains a negative count in column" in str(result)
+
+
+def test_a_low_error_does_not_hide_a_rare_class_that_is_always_missed():
+    report = str(compare({"lazy": DummyClassifier()}, X[:100], [7] * 90 + [3] * 10))
+    assert "10 of 10 in '3', 0 of 90 in '7'" in report
+    assert "sampling error is about 3.0%" in report
+
+
+def test_a_perfect_score_still_has_a_sampling_error():
+    labels = np.arange(100) % 2
+    assert "about 1.0%" in str(compare({"near": cl.NeighborsClassifier(1)}, labels, labels))
 
 
 def test_every_model_may_fail():
