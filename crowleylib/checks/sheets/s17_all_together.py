@@ -16,6 +16,7 @@ error_over_folds = Value(
         "That is the share decided rightly. The task asks for the share of mistakes.": 0.88,
         "That is a count or a percentage. Give a share, between 0 and 1.": 12,
         "That is the mean number of mistakes in a fold. Compare them with the samples.": 4,
+        "That is the sum of the three folds' shares. Pool the mistakes, and the samples.": 0.45,
         "You divide by the training samples. Each mistake was made on a held-out one.": 12 / 200,
     },
     hints=["How many times is each sample tested, and how many tests went wrong in all?"],
@@ -47,6 +48,12 @@ def _by_rows(counts: NDArray) -> NDArray:
         "Those are shares of each class. The task asks for counts.": lambda *case: _by_rows(
             confusion_counts(*case)
         ),
+        "Those are shares of all the samples. The task asks for counts.": (
+            lambda truth, decided, K: confusion_counts(truth, decided, K) / len(truth)
+        ),
+        "The diagonal is empty. The right decisions are counted too.": (
+            lambda truth, decided, K: confusion_counts(truth, decided, K) * (1 - np.eye(K))
+        ),
         "Only the right decisions are counted. The mistakes belong off the diagonal.": (
             lambda *case: np.diag(np.diag(confusion_counts(*case)))
         ),
@@ -64,6 +71,8 @@ def _scaling_cases(rng: Generator) -> Iterator[Case]:
     for M, n, D in [(3, 2, 2), (20, 6, 3), (5, 5, 5), (9, 1, 1)]:
         rows = (rng.normal(4, 1, (M + n, D)) * rng.uniform(3, 40, D)).round(1)
         yield rows[:M], rows[M:]
+    small = rng.normal(0.5, 0.2, (6, 2)).round(3)  # deviations below 1
+    yield small[:4], small[4:]
     yield np.array([[2.0, 1], [2, 7], [2, 3], [2, 9]]), rng.integers(4, 9, (2, 2)).astype(float)
 
 
@@ -98,6 +107,12 @@ def _unguarded(training: NDArray, held_out: NDArray) -> NDArray:
         ),
         "The scale is right, but the training mean has not been subtracted.": lambda t, h: _scaled(
             h, np.zeros(1), t.std(axis=0)
+        ),
+        "Only the mean is divided by the deviation. Subtract first, in brackets.": (
+            lambda t, h: h + standardise_held_out(t, np.zeros_like(h))
+        ),
+        "You raise every deviation below 1 to 1. Replace only those that are 0.": (
+            lambda t, h: _scaled(h, t.mean(axis=0), t.std(axis=0).clip(min=1))
         ),
         "A feature that is constant in training makes you divide by 0. Divide it by 1.": _unguarded,
     },
@@ -141,6 +156,14 @@ def _fold_cases(rng: Generator) -> Iterator[Case]:
         ),
         "Those are counts. Divide each by the size of its fold.": lambda X, y, fold: (
             nearest_mean_fold_errors(X, y, fold) * np.bincount(fold)
+        ),
+        "Those are percentages. Return shares, between 0 and 1.": lambda *case: (
+            100 * nearest_mean_fold_errors(*case)
+        ),
+        "You divide by M / F, but folds may differ in size. Count the samples in each.": (
+            lambda X, y, fold: (
+                nearest_mean_fold_errors(X, y, fold) * np.bincount(fold) / np.bincount(fold).mean()
+            )
         ),
         "You divide by all M samples. Divide by the size of the fold.": lambda X, y, fold: (
             nearest_mean_fold_errors(X, y, fold) * np.bincount(fold) / len(y)

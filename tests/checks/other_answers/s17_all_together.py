@@ -18,9 +18,10 @@ def standardise_held_out(training, held_out):
 
 
 def nearest_mean_fold_errors(X, y, fold):
-    def wrong(x, k, f):
-        means = pd.DataFrame(X[fold != f]).groupby(y[fold != f]).mean().to_numpy()
-        return min(range(len(means)), key=lambda j: math.dist(x, means[j])) != k
-
-    mistakes = pd.Series([wrong(*sample) for sample in zip(X, y, fold, strict=True)])
-    return mistakes.groupby(fold).mean().tolist()
+    errors = []
+    for f in sorted(set(fold)):
+        means = pd.DataFrame(X[fold != f]).groupby(y[fold != f]).mean().to_numpy().tolist()
+        distances = [[math.dist(x, mean) for mean in means] for x in X[fold == f].tolist()]
+        decided = [row.index(min(row)) for row in distances]
+        errors.append(statistics.fmean(decided != y[fold == f]))
+    return errors
