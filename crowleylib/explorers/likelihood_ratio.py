@@ -1,7 +1,6 @@
 """Five decision tasks on one problem, each solved by thresholds on the same likelihood ratio."""
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import logit
 
@@ -10,9 +9,8 @@ from ..decisions.bayes import BayesClassifier
 from ..decisions.bayes_rule import minimum_risk
 from ..decisions.strategies import Strategy, minimax, neyman_pearson, wald
 from ..densities.counts import BernoulliDensity
-from ..densities.rounding import FloatArray
+from ..plots.cube import CORNERS, DECISION_COLOURS, NAMES
 from .controls import log_slider, menu, slider
-from .cube import CORNERS, DECISION_COLOURS, NAMES
 from .frame import Explorer
 
 _TASKS = ("losses", "rejecting", "Neyman–Pearson", "minimax", "Wald")
@@ -21,18 +19,6 @@ _TASKS_USING = {
     "referral_cost": ("rejecting",),
     "bound": ("Neyman–Pearson", "Wald"),
 }
-
-
-def draw_ratios(ax: Axes, p1: FloatArray, p2: FloatArray) -> None:
-    """Stand each corner at its log p₂/p₁, with p₂ as a bar upwards and p₁ as a bar downwards."""
-    ratios = np.log(p2 / p1)
-    ax.bar(ratios, p2, 0.3, color=DECISION_COLOURS[1], label="malignant, p₂")
-    ax.bar(ratios, -p1, 0.3, color=DECISION_COLOURS[0], label="benign, p₁")
-    for name, ratio, height in zip(NAMES, ratios, p2, strict=True):
-        ax.text(ratio, height + 0.02, name, ha="center", fontsize=8)
-    ax.axhline(0, color=plots.TRUTH, linewidth=0.8)
-    ax.yaxis.set_major_formatter(lambda p, _: f"{abs(p):.1f}")
-    ax.set(xlim=(-5, 4), ylim=(-0.36, 0.58), xlabel="log p₂/p₁", ylabel="P(corner | class)")
 
 
 class TaskExplorer(Explorer):
@@ -62,7 +48,7 @@ class TaskExplorer(Explorer):
 
     def layout(self, figure: Figure) -> None:
         self.ax, self.roc_ax = figure.subplots(1, 2, width_ratios=[7, 4])
-        draw_ratios(self.ax, self.p1, self.p2)
+        plots.draw_ratios(self.ax, self.p1, self.p2, ("benign", "malignant"))
         self.ax.set(title="Decide benign on blue, malignant on orange; refer on grey")
         figure.legend(loc="outside lower left", ncols=2)
         order = np.argsort(self.p1 / self.p2)
