@@ -115,10 +115,10 @@ class BoundaryShapeExplorer(Explorer):
             plots.covariance_ellipse(
                 self.ax, density.mean_, density.covariance_, color=colour, linestyle="--"
             )
-        eigenvalues = np.linalg.eigvalsh(rule.alpha).round(9) + 0.0
+        eigenvalues = np.linalg.eigvalsh(rule.alpha).round(9)
         return {
             "boundary": rule.shape,
-            "eigenvalues of α": "{:.3g} and {:.3g}".format(*eigenvalues),
-            "β": "({:.3g}, {:.3g})".format(*rule.beta.round(9) + 0.0),
-            "γ": f"{round(rule.gamma, 9) + 0.0:.3g}",
+            "eigenvalues of α": "{:z.3g} and {:z.3g}".format(*eigenvalues),
+            "β": "({:z.3g}, {:z.3g})".format(*rule.beta.round(9)),
+            "γ": f"{round(rule.gamma, 9):z.3g}",
         }

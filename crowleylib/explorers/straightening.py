@@ -63,6 +63,6 @@ class LiftedIntervalExplorer(Explorer):
         inside = np.round((self.x - x0) ** 2 - delta, 9) < 0  # a petal on the edge is outside
         return {
             "class 1": interval,
-            "lifted": f"−x² {2 * x0:+.2f} x > {theta:.2f}",
+            "lifted": f"−x² {2 * x0:+z.2f} x > {theta:z.2f}".replace("-", "−"),
             "errors": f"{np.sum(inside != (self.y == _CLASSES[0]))} of {len(self.x)}",
         }

@@ -14,8 +14,9 @@ pixel_weight_by_hand = Value(
     "pixel_weight_by_hand",
     np.log(6),
     mistakes={
-        "That is the evidence of ink alone. Ink also takes away the evidence of a blank.": np.log(
-            3
+        "That is the vote of ink alone. Ink also takes away the vote of a blank.": np.log(3),
+        "That is the vote of a blank alone. The weight is the change from blank to ink.": np.log(
+            0.5
         ),
         "The sign is reversed. Our weights are positive where a 1 favours class 2.": -np.log(6),
         "That is the ratio of the two odds. The weight is its logarithm.": 6,
@@ -58,7 +59,7 @@ def _varied(**changes: Callable) -> Callable:
     ],
     mistakes={
         "The weights are right, but θ leaves out the priors.": _varied(theta=lambda t, b: -b),
-        "θ leaves out the constant b, the evidence of a row of zeros.": _varied(
+        "θ leaves out the constant b, the log ratio of a row of zeros.": _varied(
             theta=lambda t, b: t
         ),
         "θ has the wrong sign. The log odds are α·x − θ.": _varied(theta=lambda t, b: b - t),
@@ -71,11 +72,16 @@ def _varied(**changes: Callable) -> Callable:
         "Every sign is reversed, as in the lecture. Here a high sum favours class 2.": (
             lambda X, y, smoothing: hyperplane_from_samples(X, 3 - y, smoothing)
         ),
-        "Your weights are log q₂/q₁. A 1 also takes away the evidence of a 0.": (
+        "Your weights are log q₂/q₁. A 1 also takes away the vote of a 0.": (
             _varied(weights=lambda q1, q2: np.log(q2 / q1))
         ),
         "Smoothing adds to the ones and to the zeros, so the total grows by twice as much.": (
             _varied(estimate=lambda rows, s: (rows.sum(axis=0) + s) / (len(rows) + s))
+        ),
+        "You divide by all M samples. Each probability is a share of its own class's Mₖ.": (
+            lambda X, y, smoothing: hyperplane_from_samples(
+                X, y, smoothing, estimate=lambda rows, s: (rows.sum(axis=0) + s) / (len(X) + 2 * s)
+            )
         ),
         "You always smooth by 1. Use the smoothing that is given.": (
             lambda X, y, smoothing: hyperplane_from_samples(X, y, 1)
@@ -118,10 +124,12 @@ def _plane_cases(rng: Generator) -> Iterator[Case]:
     yield np.array([1.0, 2]), 5.0, *_probabilities(rng, 2), 0.3
 
 
-def _errors(alpha: NDArray, theta: float, q1: NDArray, q2: NDArray) -> NDArray:
+def _errors(
+    alpha: NDArray, theta: float, q1: NDArray, q2: NDArray, if_zero: Callable = lambda q: 1 - q
+) -> NDArray:
     """Return P(decide 2 | class 1) and P(decide 1 | class 2)."""
     corners = np.array(list(product([0, 1], repeat=len(alpha))))
-    p1, p2 = (np.where(corners, q, 1 - q).prod(axis=1) for q in (q1, q2))
+    p1, p2 = (np.where(corners, q, if_zero(q)).prod(axis=1) for q in (q1, q2))
     second = corners @ alpha > theta
     return np.array([p1 @ second, p2 @ ~second])
 
@@ -144,6 +152,9 @@ def _errors(alpha: NDArray, theta: float, q1: NDArray, q2: NDArray) -> NDArray:
         ),
         "A corner exactly on the plane belongs to class 1: class 2 needs >, not ≥.": (
             lambda alpha, theta, *model: error_of_plane(alpha, theta - 1e-9, *model)
+        ),
+        "A corner's probability needs a factor for each 0 as well, which is 1 − q.": (
+            lambda alpha, theta, q1, q2, P: _errors(alpha, theta, q1, q2, np.ones_like) @ [1 - P, P]
         ),
         "That is the least error of any rule. The plane that you are given may be a poor one.": (
             lambda alpha, theta, q1, q2, prior2: error_of_plane(
@@ -187,7 +198,7 @@ def _smudged_cases(rng: Generator) -> Iterator[Case]:
         yield rng.integers(0, 2, (n, D)), seen, *_probabilities(rng, D)
 
 
-def _evidence(X: NDArray, q1: NDArray, q2: NDArray) -> NDArray:
+def _votes(X: NDArray, q1: NDArray, q2: NDArray) -> NDArray:
     """Return each feature's term of log p₂/p₁, shape (n, D)."""
     return X * _log_odds_ratio(q1, q2) + np.log((1 - q2) / (1 - q1))
 
@@ -196,16 +207,16 @@ def _evidence(X: NDArray, q1: NDArray, q2: NDArray) -> NDArray:
     points=3,
     cases=_smudged_cases,
     mistakes={
-        "You treat a hidden feature as a 0, but a 0 is evidence. Its part of b must go too.": (
-            lambda X, seen, q1, q2: _evidence(X * seen, q1, q2).sum(axis=1)
+        "You treat a hidden feature as a 0, but a 0 votes too. Leave out its part of b.": (
+            lambda X, seen, q1, q2: _votes(X * seen, q1, q2).sum(axis=1)
         ),
         "You use the hidden features. Where seen is False, the value in X means nothing.": (
-            lambda X, seen, q1, q2: _evidence(X, q1, q2).sum(axis=1)
+            lambda X, seen, q1, q2: _votes(X, q1, q2).sum(axis=1)
         ),
         "A hidden feature set to ½ still casts a vote. Sum the probability over its two values.": (
-            lambda X, seen, q1, q2: _evidence(np.where(seen, X, 0.5), q1, q2).sum(axis=1)
+            lambda X, seen, q1, q2: _votes(np.where(seen, X, 0.5), q1, q2).sum(axis=1)
         ),
-        "The constant is missing altogether. A feature that is seen to be 0 is evidence.": (
+        "The constant is missing altogether. A feature that is seen to be 0 has a vote.": (
             lambda X, seen, q1, q2: (X * seen) @ _log_odds_ratio(q1, q2)
         ),
         "Only the ones are counted. A feature that is seen to be 0 has a term too.": (
@@ -213,6 +224,9 @@ def _evidence(X: NDArray, q1: NDArray, q2: NDArray) -> NDArray:
         ),
         "That is log p₁/p₂, the lecture's way up. Put class 2 on top.": (
             lambda X, seen, q1, q2: smudged_log_ratio(X, seen, q2, q1)
+        ),
+        "That is the ratio p₂/p₁ itself. Take its logarithm.": lambda *case: np.exp(
+            smudged_log_ratio(*case)
         ),
         "You keep only the hidden features. seen is True where the value is known.": (
             lambda X, seen, q1, q2: smudged_log_ratio(X, ~seen, q1, q2)
@@ -225,4 +239,4 @@ def _evidence(X: NDArray, q1: NDArray, q2: NDArray) -> NDArray:
     ],
 )
 def smudged_log_ratio(X: NDArray, seen: NDArray, q1: NDArray, q2: NDArray) -> NDArray:
-    return (_evidence(X, q1, q2) * seen).sum(axis=1)
+    return (_votes(X, q1, q2) * seen).sum(axis=1)

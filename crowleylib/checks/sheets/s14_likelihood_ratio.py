@@ -18,6 +18,9 @@ crack_threshold = Value(
         "The losses are swapped. A dear miss should lower the threshold.": np.log(50 * 9 / 2),
         "The priors are swapped. A rare class 2 should raise the threshold.": np.log(2 / (50 * 9)),
         "That is the threshold on log p₁/p₂. Ours has class 2 on top.": -np.log(0.36),
+        "One in ten is a probability. The prior odds compare the cracked with the sound.": np.log(
+            0.4
+        ),
         "That is the threshold on the ratio itself. Take its logarithm.": 0.36,
         "You took the logarithm to base 10. The course uses the natural one.": np.log10(0.36),
     },
@@ -93,6 +96,7 @@ minimax_by_hand = Value(
         "That is the best without a coin. Randomising lowers the larger error.": 0.4,
         "That is the mean of the two errors without a coin. Minimax makes them equal.": 0.25,
         "That is the coin's probability. Now work out the error that it gives.": 3 / 13,
+        "That is the probability of being right. The task asks for the error.": 9 / 13,
         "That is guessing. Trust the lamp when it is lit, and toss only when it is dark.": 0.5,
     },
     hints=[
@@ -117,6 +121,11 @@ def _closed_band(miss: float, alarm: float, referral: float) -> tuple[float, flo
     return _band(miss, alarm, min(referral, miss * alarm / (miss + alarm)))
 
 
+def _band_or_half(miss: float, alarm: float, referral: float) -> tuple[float, float]:
+    low, high = _band(miss, alarm, referral)
+    return (low, high) if low < high else (0.5, 0.5)
+
+
 @exercise(
     points=3,
     cases=_loss_cases,
@@ -132,6 +141,12 @@ def _closed_band(miss: float, alarm: float, referral: float) -> tuple[float, flo
         ),
         "The priors are the wrong way up. A rare class 2 should raise both thresholds.": (
             lambda *case: referral_thresholds(*case[:3], 1 - case[3])
+        ),
+        "You take log P of each posterior. It is the odds, P/(1 − P), that hold the ratio.": (
+            lambda *case: tuple(np.log(_closed_band(*case[:3])) - logit(case[3]))
+        ),
+        "When referring never pays, the one threshold must still weigh a miss against an alarm.": (
+            lambda *case: referral_thresholds(*case, band=_band_or_half)
         ),
         "The losses are swapped. Deciding class 1 risks a miss.": (
             lambda miss, alarm, *rest: referral_thresholds(alarm, miss, *rest)
@@ -185,6 +200,9 @@ def _budget_cases(rng: Generator) -> Iterator[Case]:
         ),
         "You take the observations as they come. Sort them by their ratio first.": (
             lambda *case: fewest_misses(*case, key=lambda p1, p2: np.arange(len(p1)))
+        ),
+        "Your ROC curve lacks its start, (0, 0), so the first observation is bought whole.": (
+            lambda p1, p2, max_error: fewest_misses(p1, p2, max(max_error, p1[np.argmax(p2 / p1)]))
         ),
         "You bound the misses. max_error bounds the false alarms, P(decide 2 | class 1).": (
             lambda p1, p2, max_error: fewest_misses(p2, p1, max_error)

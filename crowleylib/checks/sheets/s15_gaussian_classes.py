@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from scipy.special import logit
 
 from ..exercise import Case, Choice, Value, exercise
 
@@ -16,6 +17,9 @@ READY_MADE = [
 NO_PRIORS = "This is right for equal priors only. Each g has a term log P(ω)."
 PRIORS_SWAPPED = "The priors pull the wrong way. A commoner class 2 should gain ground."
 NO_DETERMINANTS = "The normalisers are missing. They cancel only when the spreads are equal."
+WHOLE_DETERMINANTS = "The normaliser is the root of the determinant, so its logarithm takes a ½."
+NO_INVERSE = "You multiply by the covariance, where the density has its inverse."
+CLASSES_SWAPPED = "That is the log odds of class 1. The rule should be positive for class 2."
 
 equal_spread_border = Value(
     "equal_spread_border",
@@ -38,10 +42,6 @@ equal_spread_border = Value(
 )
 
 
-def _log_odds(prior2: float) -> float:
-    return np.log(prior2 / (1 - prior2))
-
-
 def _prior(rng: Generator) -> float:
     return rng.choice([0.2, 0.35, 0.7, 0.85])
 
@@ -61,7 +61,7 @@ def _shared_cases(rng: Generator) -> Iterator[Case]:
 
 
 def _through_midpoint(alpha: NDArray, mean1: NDArray, mean2: NDArray, prior2: float) -> tuple:
-    return alpha, alpha @ (mean1 + mean2) / 2 - _log_odds(prior2)
+    return alpha, alpha @ (mean1 + mean2) / 2 - logit(prior2)
 
 
 @exercise(
@@ -71,17 +71,22 @@ def _through_midpoint(alpha: NDArray, mean1: NDArray, mean2: NDArray, prior2: fl
     mistakes={
         NO_PRIORS: lambda m1, m2, C, _: shared_covariance_rule(m1, m2, C, 0.5),
         PRIORS_SWAPPED: lambda m1, m2, C, P: shared_covariance_rule(m1, m2, C, 1 - P),
-        "That is the log odds of class 1. The rule should be positive for class 2.": (
-            lambda m1, m2, C, P: shared_covariance_rule(m2, m1, C, 1 - P)
-        ),
-        "You multiply by the covariance, where the density has its inverse.": lambda m1, m2, C, P: (
-            _through_midpoint(C @ (m2 - m1), m1, m2, P)
-        ),
+        CLASSES_SWAPPED: (lambda m1, m2, C, P: shared_covariance_rule(m2, m1, C, 1 - P)),
+        NO_INVERSE: lambda m1, m2, C, P: _through_midpoint(C @ (m2 - m1), m1, m2, P),
         "You ignore the correlations. Invert the whole matrix, not only its diagonal.": (
             lambda m1, m2, C, P: _through_midpoint((m2 - m1) / np.diag(C), m1, m2, P)
         ),
         "The exponent lacks its ½, so the measurements count double against the priors.": (
             lambda m1, m2, C, P: shared_covariance_rule(m1, m2, C / 2, P)
+        ),
+        "alpha is right, but theta holds only the priors. The means leave a constant too.": (
+            lambda *case: (
+                shared_covariance_rule(*case)[0],
+                -logit(case[3]),
+            )
+        ),
+        "alpha is right, but the means' terms in theta lack the exponent's ½.": (
+            lambda m1, m2, C, P: _through_midpoint(np.linalg.solve(C, m2 - m1), 2 * m1, 2 * m2, P)
         ),
         "alpha is right, but theta has the wrong sign. The rule subtracts it.": lambda *case: (
             shared_covariance_rule(*case)[0],
@@ -120,17 +125,20 @@ def _scaled(*factors: float) -> Callable:
         NO_PRIORS: lambda *case: gaussian_rule_terms(*case[:4], 0.5),
         PRIORS_SWAPPED: lambda *case: gaussian_rule_terms(*case[:4], 1 - case[4]),
         NO_DETERMINANTS: lambda *case: gaussian_rule_terms(*case, power=0),
-        "The normaliser is the square root of the determinant, so its logarithm takes a ½.": (
-            lambda *case: gaussian_rule_terms(*case, power=1)
-        ),
+        WHOLE_DETERMINANTS: (lambda *case: gaussian_rule_terms(*case, power=1)),
         "The determinants pull the wrong way. A wider class has a lower peak.": lambda *case: (
             gaussian_rule_terms(*case, power=-0.5)
         ),
-        "That is the log odds of class 1. The rule should be positive for class 2.": (
-            _scaled(-1, -1, -1)
-        ),
+        CLASSES_SWAPPED: (_scaled(-1, -1, -1)),
         "gamma has the wrong sign. The rule subtracts it.": _scaled(1, 1, -1),
         "alpha has the wrong sign. Each g has minus its quadratic term.": _scaled(-1, 1, 1),
+        "gamma lacks the means' terms. Multiplying out the brackets leaves a constant μᵀAμ.": (
+            lambda *case: gaussian_rule_terms(*case, means=0)
+        ),
+        "The means' terms in gamma lack the exponent's ½.": lambda *case: gaussian_rule_terms(
+            *case, means=1
+        ),
+        NO_INVERSE: lambda *case: gaussian_rule_terms(*case, invert=np.asarray),
         "alpha lacks the exponent's ½.": _scaled(2, 1, 1),
         "beta is half its size. Multiplying out gives two equal cross terms.": _scaled(1, 0.5, 1),
     },
@@ -147,10 +155,12 @@ def gaussian_rule_terms(
     prior2: float,
     *,
     power: float = 0.5,
+    means: float = 0.5,
+    invert: Callable = np.linalg.inv,
 ) -> tuple[NDArray, NDArray, float]:
-    A1, A2 = np.linalg.inv(covariance1), np.linalg.inv(covariance2)
+    A1, A2 = invert(covariance1), invert(covariance2)
     widths = power * np.log(np.linalg.det(covariance2) / np.linalg.det(covariance1))
-    gamma = (mean2 @ A2 @ mean2 - mean1 @ A1 @ mean1) / 2 + widths - _log_odds(prior2)
+    gamma = means * (mean2 @ A2 @ mean2 - mean1 @ A1 @ mean1) + widths - logit(prior2)
     return (A1 - A2) / 2, A2 @ mean2 - A1 @ mean1, gamma
 
 
@@ -200,16 +210,16 @@ def _crossing_cases(rng: Generator) -> Iterator[Case]:
 def _crossings(
     mean1: float, sigma1: float, mean2: float, sigma2: float, prior2: float, *, power: float = 0.5
 ) -> NDArray:
-    """Return the roots of the log odds in rising order, complex ones included."""
+    """Return the roots of the log odds as np.roots does: unsorted, complex ones included."""
     first, second = (
         (np.array([m]), np.array([[s**2]])) for m, s in [(mean1, sigma1), (mean2, sigma2)]
     )
     alpha, beta, gamma = gaussian_rule_terms(*first, *second, prior2, power=power)
-    return np.sort(np.roots([alpha.item(), beta.item(), -gamma]))
+    return np.roots([alpha.item(), beta.item(), -gamma])
 
 
 def _real(roots: NDArray) -> NDArray:
-    return roots[np.isreal(roots)].real
+    return np.sort(roots[np.isreal(roots)].real)
 
 
 @exercise(
@@ -220,14 +230,24 @@ def _real(roots: NDArray) -> NDArray:
         NO_PRIORS: lambda *case: normal_border_points(*case[:4], 0.5),
         PRIORS_SWAPPED: lambda *case: normal_border_points(*case[:4], 1 - case[4]),
         NO_DETERMINANTS: lambda *case: _real(_crossings(*case, power=0)),
+        WHOLE_DETERMINANTS: lambda *case: _real(_crossings(*case, power=1)),
+        "With equal sigmas the x² term vanishes, but the rest can still be 0.": lambda *case: (
+            [] if case[1] == case[3] else normal_border_points(*case)
+        ),
+        "The points are right, but in falling order.": lambda *case: normal_border_points(*case)[
+            ::-1
+        ],
+        "The points are right, but np.roots does not sort them.": lambda *case: [
+            root for root in _crossings(*case) if np.isreal(root)
+        ],
         "You treat each sigma as a variance. They are standard deviations.": (
             lambda m1, s1, m2, s2, P: normal_border_points(m1, s1**0.5, m2, s2**0.5, P)
         ),
         "Where the roots are complex, one class wins everywhere. Return no points.": (
-            lambda *case: _crossings(*case).real
+            lambda *case: np.sort(_crossings(*case).real)
         ),
-        "The points are right, but they should be in rising order.": lambda *case: (
-            normal_border_points(*case)[:: 1 if case[1] <= case[3] else -1]
+        "The points are right, but dividing by a negative α reverses their order. Sort them.": (
+            lambda *case: normal_border_points(*case)[:: 1 if case[1] <= case[3] else -1]
         ),
     },
     hints=[

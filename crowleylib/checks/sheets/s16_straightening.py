@@ -17,9 +17,11 @@ straightened_size = Value(
     13 + 13 * 14 // 2,
     rtol=1e-9,
     mistakes={
-        "Thirteen are missing. Count the originals, the squares and the cross terms.": 91,
+        "One kind is missing. Count the originals, the squares and the cross terms.": 91,
         "You count x₁x₂ and x₂x₁ as two features. They are the same number.": 13 + 13 * 13,
-        "One too many. The constant is the rule's threshold, and not a feature.": 105,
+        "You count the constant. It is the rule's threshold, and not a feature.": 105,
+        "Those are all the ordered pairs. Count each product once, and keep the originals.": 13
+        * 13,
         "Those are the originals and their squares. Add the products of two different ones.": 26,
     },
     hints=["How many products xᵢxⱼ with i ≤ j begin with x₁? With x₂? With x₁₃?"],
@@ -33,6 +35,8 @@ interval_as_hyperplane = Value(
         "The weight of x comes first, and then the weight of x².": [1, -8, -7],
         "That picks the outside of the interval. Class 1 is on the low side.": [8, -1, 7],
         "θ has the wrong sign. It stands on the right of the inequality.": [-8, 1, 7],
+        "Multiplying out the square gives the term in x twice.": [-4, 1, -7],
+        "The weight of x has the wrong sign, which mirrors the interval about 0.": [8, 1, -7],
         "δ is the square of the half-width, not the half-width itself.": [-8, 1, -13],
         "Multiplying out the square leaves a constant x₀², which belongs in θ.": [-8, 1, 9],
     },
@@ -71,6 +75,9 @@ def _squares_first(D: int) -> tuple[NDArray, ...]:
         "Each cross term is there twice. Keep only the products with i ≤ j.": lambda X: (
             lift_features(X, pairs=lambda D: np.indices((D, D)).reshape(2, -1))
         ),
+        "Leave out the column of ones. The constant belongs to the rule.": lambda X: (
+            np.column_stack([np.ones(len(X)), lift_features(X)])
+        ),
         "The cross terms are missing, so no boundary could tilt.": lambda X: np.hstack([X, X**2]),
         "Those are the products alone. Keep the original features in front of them.": lambda X: (
             lift_features(X)[:, X.shape[1] :]
@@ -105,6 +112,9 @@ def _rule_cases(rng: Generator) -> Iterator[Case]:
         ),
         "You halve the cross terms, which is the way back from weights to a matrix.": (
             lambda alpha, beta: lifted_weights(alpha, beta, cross=0.5)
+        ),
+        "Those are the products' weights alone. The original features have weights too.": (
+            lambda alpha, beta: lifted_weights(alpha, beta)[len(beta) :]
         ),
         BY_COLUMNS: lambda alpha, beta: lifted_weights(alpha, beta, pairs=_by_columns),
         SQUARES_FIRST: lambda alpha, beta: lifted_weights(alpha, beta, pairs=_squares_first),
@@ -142,6 +152,11 @@ def _ellipse_cases(rng: Generator) -> Iterator[Case]:
         yield sign * w, -sign * round(rng.uniform(3, 6), 1)
 
 
+def _folded(w: NDArray) -> NDArray:
+    """Return the symmetric matrix α of five weights."""
+    return np.array([[w[2], w[3] / 2], [w[3] / 2, w[4]]])
+
+
 @exercise(
     points=3,
     cases=_ellipse_cases,
@@ -161,6 +176,12 @@ def _ellipse_cases(rng: Generator) -> Iterator[Case]:
         "Your area is negative when q is positive inside the ellipse.": lambda w, b: (
             learned_ellipse_area(w, b) * np.sign(w[2])
         ),
+        "A semi-axis goes as one over the square root of its eigenvalue. The root is missing.": (
+            lambda w, b: learned_ellipse_area(w, b) / np.sqrt(np.linalg.det(_folded(w)))
+        ),
+        "That is the area of uᵀαu = 1. The size also depends on q at the centre.": lambda w, b: (
+            np.pi / np.sqrt(np.linalg.det(_folded(w)))
+        ),
         "The factor π is missing.": lambda w, b: learned_ellipse_area(w, b) / np.pi,
     },
     hints=[
@@ -170,6 +191,6 @@ def _ellipse_cases(rng: Generator) -> Iterator[Case]:
     ],
 )
 def learned_ellipse_area(w: NDArray, b: float) -> float:
-    alpha, beta = np.array([[w[2], w[3] / 2], [w[3] / 2, w[4]]]), w[:2]
+    alpha, beta = _folded(w), w[:2]
     at_centre = b - beta @ np.linalg.solve(alpha, beta) / 4
     return np.pi * abs(at_centre) / np.sqrt(np.linalg.det(alpha))
