@@ -130,13 +130,21 @@ def _watching(names: Sequence[str]) -> Iterator[list[str]]:
     # A name's middle is a public path, but the code may live anywhere in the package.
     wanted = {(name.partition(".")[0], name.rpartition(".")[2]): name for name in names}
 
+    importing: FrameType | None = None
+
     def watch(frame: FrameType, event: str, callee: Any) -> None:
+        nonlocal importing
+        if importing:  # what a package runs as it loads is not the student's doing
+            importing = None if frame is importing and event == "return" else importing
+            return
         found: list[tuple[str, str]] = []
         if event == "c_call" and isinstance(getattr(callee, "__self__", None), np.ndarray):
             found = [("numpy", callee.__name__)]  # x.var() is numpy.var
         elif event == "call":
             module = str(frame.f_globals.get("__name__"))
-            if module.startswith(_CHECKER):
+            if frame.f_code.co_name == "<module>" and module != "__main__":
+                importing = frame
+            elif module.startswith(_CHECKER):
                 used.append("the checker's own solution")
             elif (package := module.partition(".")[0]) in packages:
                 owner = type(frame.f_locals.get("self")).__name__.removesuffix("_gen")  # SciPy's

@@ -66,7 +66,7 @@ def pattern(given: Any, expected: Any) -> str:
     if np.allclose(theirs, -ours):
         return "The sizes are right, but every sign is reversed."
     if factor and np.allclose(theirs, factor * ours, atol=0):
-        return f"Here each of your values is {factor:.4g} times the right one: check the constant factor."
+        return f"Here each of your values is {factor:.4g} times the right one: check the factor."
     if np.allclose(theirs - ours, shift := np.mean(theirs - ours), atol=0):
         return f"Here each of your values is off by {shift:.4g}: check the constant term."
     if np.allclose(np.sort(theirs, axis=None), np.sort(ours, axis=None)):

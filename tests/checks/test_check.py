@@ -1,5 +1,8 @@
 """What `check`, `hint` and `score` say to a student, for each way an answer can turn out."""
 
+import subprocess
+import sys
+
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
@@ -116,3 +119,12 @@ def test_an_unknown_mistake_is_drawn():
     curves = assess(exercise, {"gaussian_density": tilted}, seed=0).curves
     assert curves.axis_name == "x"
     assert curves.given == pytest.approx(curves.axis**2)
+
+
+def test_importing_a_package_is_not_calling_what_is_in_it():
+    answer = """def parzen_density(x, samples, w):
+    import scipy.stats  # which defines gaussian_kde, and must not be loaded yet
+    return right(x, samples, w)
+check("parzen_density")"""
+    command = [sys.executable, "-X", "utf8", "-c", PRELUDE + answer]
+    assert "right. 2 points." in subprocess.check_output(command, encoding="utf-8")

@@ -227,7 +227,7 @@ very_wide_kernel = Choice(
     "very_wide_kernel",
     "c",
     mistakes={
-        "The densities do become equal, but Bayes' rule still multiplies them by the priors.": "a",
+        "The densities do become equal. Is a posterior made of the densities alone?": "a",
         "That is the other extreme: as σ shrinks, the nearest bump outweighs all the rest.": "b",
         "The densities do tend to 0, but a posterior depends only on their ratios.": "d",
     },

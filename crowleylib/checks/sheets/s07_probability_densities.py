@@ -29,19 +29,23 @@ parabola_area_by_hand = Value(
     ],
 )
 
-density_in_centimetres = Value(
-    "density_in_centimetres",
-    2.4,
+posterior_across_units = Value(
+    "posterior_across_units",
+    0.3 * 0.75 / (0.3 * 0.75 + 1.2 * 0.25),
     mistakes={
-        "Probabilities do not depend on the unit, but densities do.": 0.024,
-        "You converted one axis. Both features change their unit.": 0.24,
-        "A square centimetre is larger than a square millimetre, so it holds more.": 0.00024,
-        "A larger unit holds more probability, not less; and there are two axes.": 0.0024,
-        "A density is no probability, and need not stop at 1.": 1,
+        "The densities are not in one unit yet. A kilogram holds 1,000 times what a gram does.": (
+            0.3 * 0.75 / (0.3 * 0.75 + 0.0012 * 0.25)
+        ),
+        "The priors are missing. They belong above and below the line.": 0.3 / (0.3 + 1.2),
+        "The prior is above the line only. The evidence weighs every class by its prior.": (
+            0.3 * 0.75 / (0.3 + 1.2)
+        ),
+        "That is the posterior of the other colony.": 1.2 * 0.25 / (0.3 * 0.75 + 1.2 * 0.25),
+        "That is density times prior. Divide by the evidence.": 0.3 * 0.75,
     },
     hints=[
-        "A tiny patch has the same probability, density times area, in either unit.",
-        "How many square millimetres make a square centimetre?",
+        "A narrow interval has the same probability, density times width, in either unit.",
+        "Write both densities per kg. A density may exceed 1. Then use Bayes' rule.",
     ],
 )
 

@@ -2,7 +2,7 @@ import numpy as np
 from scipy.stats import rv_histogram
 
 parabola_area_by_hand = 0.545
-density_in_centimetres = 2.4
+posterior_across_units = 1 / (1 + (0.0012 / 0.0003) * (1 / 3))
 below_the_bayes_error = "D"
 
 
