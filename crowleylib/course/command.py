@@ -42,16 +42,17 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("folder", metavar="[DIR]", type=_FOLDER, default="workbook")
+@click.argument("folder", metavar="[DIR]", type=_FOLDER, required=False)
 @click.option("--solutions", is_flag=True, help="Copy the solutions too.")
-def init(folder: Path, solutions: bool) -> None:
-    """Copy the lessons and sheets to DIR (default: workbook).
+def init(folder: Path | None, solutions: bool) -> None:
+    """Copy the lessons and sheets to DIR: by default the workbook you are in, or ./workbook.
 
     Run again, it updates untouched files. A changed file is kept, and the new version goes
     beside it.
     """
     from .workbook import update_workbook
 
+    folder = folder or _present_workbook()
     changes = update_workbook(folder, solutions=solutions)
     for name, twin in changes.beside.items():
         click.echo(f"Kept your {name}. Its new version is beside it: {twin}")
@@ -85,6 +86,7 @@ def progress(folder: Path | None, timeout: float) -> None:
     from .grading.marking import Marker
     from .progress import progress_lines
 
+    _stop_once_on_signals()
     marker = Marker.of(seed=None, timeout=timeout, memory_mb=MEMORY_MB)
     for line in progress_lines(folder or _present_workbook(), marker, _CORES):
         click.echo(line)
@@ -151,7 +153,7 @@ def grade(
         raise click.UsageError("Give --resume or --overwrite, not both.")
     if not CAN_CAP_MEMORY:
         click.echo("This system has no memory cap, so grading goes on without one.", err=True)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stops as cleanly as Ctrl-C
+    _stop_once_on_signals()
     folder = (
         GradeFolder.checked(out, submissions, resume=resume, overwrite=overwrite) if out else None
     )
@@ -161,7 +163,26 @@ def grade(
     if gradescope:
         click.echo(grade_for_gradescope(submissions, gradescope, marker))
     elif folder:
-        click.echo(grade_class(submissions, folder, marker, jobs))
+        try:
+            click.echo(grade_class(submissions, folder, marker, jobs))
+        except KeyboardInterrupt:
+            raise InterruptedError("Stopped. Add --resume to the same command to go on.") from None
+
+
+def _stop_once_on_signals() -> None:
+    """Treat a kill or a closed terminal as Ctrl-C, and let no second one cut the tidying short."""
+    stopping = False
+
+    def stop(*signalled: object) -> None:
+        nonlocal stopping
+        if not stopping:
+            stopping = True
+            raise KeyboardInterrupt
+
+    for number in signal.Signals:
+        wanted = number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+        if wanted and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, stop)
 
 
 @main.command()

@@ -56,7 +56,7 @@ def _next_step(result: Result) -> str:
             return f"Next: read notebooks/{name}.ipynb, then start exercises/{sheet.file}."
         for mark in sheet.marks:
             if mark.status != Status.RIGHT:
-                return f"Next: {mark.exercise} in exercises/{sheet.file}. {mark.message}"
+                return f"Next: {mark.exercise} in exercises/{mark.file}. {mark.message}"
     if len(result.sheets) < len(sheets()):
         return "Next: run `crowley init` to get the sheets that are missing."
     return "Every exercise is right. Well done!"

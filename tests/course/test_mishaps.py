@@ -36,6 +36,20 @@ MAGICS = """!pip install crowleylib
 files = !ls
 %time warm = 1
 import numpy as numerical"""
+LEFTOVERS = """from google.colab import drive
+drive.mount("/content/drive")
+from crowleylib.explorers.kernels import *
+BandwidthExplorer()
+import crowleylib.explorers.kernels
+crowleylib.explorers.kernels.ParzenExplorer()
+breakpoint()
+"""
+NEIGHBORS = """%run first.py
+import json, os
+from tools.mine import key
+os.mkdir("figures")
+letter = json.load(open("data.json"))[key + first]"""
+WRECKER = "import os, shutil; shutil.rmtree(os.getcwd()); os._exit(1)"
 
 
 def zipped(files):
@@ -44,6 +58,13 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def encrypted(files):
+    content = bytearray(zipped(files))
+    content[6] |= 1
+    content[content.rfind(b"PK\1\2") + 8] |= 1
+    return bytes(content)
 
 
 def version_3(cells):
@@ -64,6 +85,12 @@ def students(S, marker):
 
     def in_parzen(code):
         return one(S().swap(PARZEN, "\n".join(f"    {line}" for line in code.splitlines())))
+
+    def answering(*places):
+        part = S("exercises")
+        for place in places:
+            part.cells[place] = S().cells[place]
+        return part
 
     right = S().text()
     return {
@@ -139,7 +166,36 @@ def students(S, marker):
         ),
         "utf-16": (one(right.encode("utf-16")), 9),
         "format 3": (one(version_3(S().cells)), 9),
-        "own zip": ({"work.zip": zipped({"../../escape.ipynb": "x", "deep/05.ipynb": right})}, 9),
+        "own zip": (
+            {"work.zip": zipped({"../../escape.ipynb": "x", "deep/AGAIN.ZIP": zipped(one(right))})},
+            9,
+        ),
+        "leftovers": (
+            one(
+                S()
+                .swap("def parzen_d", LEFTOVERS + "def parzen_d")
+                .swap('= "c"', "= ...")
+                .last("'c'", "very_wide_kernel = _", "%reset -f")
+            ),
+            9,
+        ),
+        "files nearby, and a wrecked folder": (
+            {
+                **one(S().swap('= "c"', "= letter").early(NEIGHBORS, WRECKER)),
+                "first.py": "first = 1",
+                "tools/mine.py": "key = 1",
+                "data.json": '["a", "b", "c"]',
+            },
+            9,
+        ),
+        "split": ({"a.ipynb": answering(1, 2), "b.ipynb": answering(4, 5, 6)}, 9),
+        "locked zip": ({"work.zip": encrypted(one(right))}, None),
+        "rar": ({"work.rar": b"Rar!"}, None),
+        "web page": (one("<!DOCTYPE html>"), None),
+        "zipped four times": (
+            {"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.zip": zipped(one(right))})})})},
+            None,
+        ),
         "=1+1": (in_parzen("raise ValueError('<script>alert(1)</script>', object())"), 7),
         "truncated": (one(right[:900]), None),
         "not a notebook": (one("[1, 2]"), None),
@@ -205,6 +261,13 @@ def test_every_student_gets_exactly_the_expected_grade(graded, rows):
         ("huge notebook", "51 MB, above the limit of 50 MB"),
         ("zip of many files", "5,001 entries, above the limit of 5,000"),
         ("broken zip", "not a whole zip"),
+        ("locked zip", "its zip needs a password"),
+        ("rar", "work.rar is an archive, but not a zip"),
+        ("web page", "another kind of file, renamed"),
+        ("zipped four times", "zipped more than 3 times over"),
+        ("split", "took parzen_density from a.ipynb"),
+        ("whole workbook", "solutions was ignored"),
+        ("endless answer", "out of time or memory: parzen_density"),
         ("two versions", "took b new.ipynb (9 points) over a old.ipynb (7), c blank.ipynb (0)"),
     ],
 )

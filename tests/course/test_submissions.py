@@ -1,5 +1,6 @@
 """Whose files are whose, in each layout that a class arrives in."""
 
+import sys
 import zipfile
 
 import pytest
@@ -55,6 +56,30 @@ LAYOUTS = {
             "núñezbo": ["05_kernel_density.ipynb"],
         },
     ),
+    "two wrappers and a stray file": (
+        ["week 5/class/Ada/05.ipynb", "week 5/class/Bo.zip", "list.xlsx"],
+        {"Ada": ["05.ipynb"], "Bo": ["Bo.zip"]},
+    ),
+    "one student with folders": (
+        ["Ada/05.ipynb", "Ada/data/x.csv", "Ada/tools/x.py"],
+        {"Ada": ["05.ipynb", "data/x.csv", "tools/x.py"]},
+    ),
+    "two Moodle downloads, and a student added": (
+        [
+            "a/Ada_11_assignsubmission_file/05.ipynb",
+            "a/Cy/05.ipynb",
+            "b/Bo_12_assignsubmission_file/05.ipynb",
+        ],
+        {"Ada": ["05.ipynb"], "Bo": ["05.ipynb"], "Cy": ["05.ipynb"]},
+    ),
+    "other loose work": (
+        ["ada.ipynb.txt", "bo.tar.gz", "sheet_05_2026_cy.IPYNB"],
+        {
+            "ada": ["ada.ipynb.txt"],
+            "bo": ["bo.tar.gz"],
+            "sheet_05_2026_cy": ["sheet_05_2026_cy.IPYNB"],
+        },
+    ),
     "Canvas in a wrapper": (["submissions/liada_101_9001_05.ipynb"], {"liada": ["05.ipynb"]}),
 }
 
@@ -67,7 +92,7 @@ def make_zip(path, files):
 
 
 def listing(path):
-    with class_submissions(path) as submissions:
+    with class_submissions(path) as (submissions, _):
         return {s.student: [entry.name for entry in s.entries] for s in submissions}
 
 
@@ -80,8 +105,45 @@ def test_a_folder_and_its_zip_give_the_same_students(layout, tmp_path, lay_out):
 
 
 def test_canvas_says_who_was_late(tmp_path, lay_out):
-    with class_submissions(lay_out(tmp_path, dict.fromkeys(LAYOUTS["Canvas"][0], ""))) as found:
+    with class_submissions(lay_out(tmp_path, dict.fromkeys(LAYOUTS["Canvas"][0], ""))) as (
+        found,
+        _,
+    ):
         assert [s.student for s in found if s.late] == ["anon_x7Kq2", "núñezbo"]
+
+
+@pytest.mark.parametrize(
+    ("names", "remark"),
+    [
+        (["ada.ipynb", "bo.pdf", "cy.ipynb"], "as no student's: bo.pdf"),
+        (["class/Ada/05.ipynb", "class/Bo/05.ipynb", "cy.pdf"], "as no student's: cy.pdf"),
+        (["class/ada.ipynb", "class/bo.ipynb"], "the work of one student, class"),
+    ],
+)
+def test_the_teacher_is_told_who_may_be_missing(tmp_path, lay_out, names, remark):
+    with class_submissions(lay_out(tmp_path, dict.fromkeys(names, ""))) as (_, remarks):
+        assert remark in "".join(remarks)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="makes symbolic links")
+def test_only_a_link_at_the_top_is_followed(tmp_path, lay_out):
+    lay_out(tmp_path, {"elsewhere/05.ipynb": "", "class/Bo/05.ipynb": ""})
+    (tmp_path / "class" / "Ada").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "class" / "Bo" / "up").symlink_to(tmp_path)
+    assert listing(tmp_path / "class") == {"Ada": ["05.ipynb"], "Bo": ["05.ipynb"]}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        r'{"worksheets": [{"cells": [{"cell_type": "code", "input": ["a", "b?"]}]}]}',
+        r'{"worksheets": [{"cells": [{"cell_type": "code", "input": ["a\n", "b?"]}]}]}',
+        r'{"cells": [null, 5, {"cell_type": "code", "source": ["a\n", null, "b\ud83d"]}]}',
+    ],
+)
+def test_old_and_odd_cells_are_read(tmp_path, lay_out, content):
+    with class_submissions(lay_out(tmp_path, {"Ada/05.ipynb": content})) as ((ada,), _):
+        assert [notebook.cells for notebook in find_notebooks(ada.entries)] == [("a\nb?",)]
 
 
 def test_a_zip_made_on_a_mac(tmp_path):
@@ -116,7 +178,7 @@ def test_a_zip_that_expands_too_far_costs_only_its_student(tmp_path, sheet):
     ):
         for _ in range(501):
             zeros.write(bytes(10**6))
-    with class_submissions(path) as (ada, bo):
+    with class_submissions(path) as ((ada, bo), _):
         (notebook,), (refusal,) = find_notebooks(ada.entries), find_notebooks(bo.entries)
     assert list(notebook.cells) == sheet().cells
     assert isinstance(refusal, Refused)

@@ -84,3 +84,8 @@ def test_solutions_earn_everything_and_lessons_are_not_sheets(tmp_path, lay_out,
     assert grades["reader"]["status"].startswith("not graded; no sheet")
     results = json.loads(next((tmp_path / "out" / "results").glob("solver*")).read_bytes())
     assert not [sheet["mishaps"] for sheet in results["sheets"].values() if sheet["mishaps"]]
+
+
+def test_init_inside_a_workbook_makes_no_second_one(tmp_path, crowley):
+    update_workbook(tmp_path)
+    assert "0 files added" in crowley("init", cwd=tmp_path / "exercises")

@@ -13,6 +13,7 @@ from typing import IO
 
 from .limits import ZIP_ENTRIES, ZIP_MB, Refused
 
+UNOPENED_ARCHIVES = (".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2")
 _CLUTTER = ("__MACOSX", "__pycache__", "site-packages", "node_modules")
 
 
@@ -37,6 +38,8 @@ class Entry:
                 return file.read(limit)
         except Exception as error:  # each compression method has an error of its own
             reason = error.strerror if isinstance(error, OSError) and error.strerror else error
+            if "is encrypted" in str(reason):
+                reason = "its zip needs a password"
             raise Refused(f"{self.name} cannot be read: {reason}") from error
 
 
@@ -89,8 +92,14 @@ def _text(name: str) -> str:
 
 
 def _walk(top: Path) -> Iterator[Entry]:
-    for folder, subfolders, files in os.walk(top):
-        subfolders[:] = [name for name in subfolders if not _is_clutter(name)]
+    for folder, subfolders, files in os.walk(top, followlinks=True):
+        # A link at the top is the teacher's. One further down could lead anywhere, or in a circle.
+        subfolders[:] = [
+            name
+            for name in subfolders
+            if not _is_clutter(name)
+            and (Path(folder) == top or not Path(folder, name).is_symlink())
+        ]
         for path in (Path(folder, name) for name in [*subfolders, *files] if not _is_clutter(name)):
             parts = tuple(map(_text, path.relative_to(top).parts))
             if path.is_file():

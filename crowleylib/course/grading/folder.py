@@ -84,4 +84,7 @@ class GradeFolder:
     def stored(self, student: str) -> Result | None:
         """Return the student's result from the run that is being resumed."""
         path = self.path / "results" / f"{file_stem(student)}.json"
-        return Result.from_json(json.loads(path.read_bytes())) if path.exists() else None
+        try:
+            return Result.from_json(json.loads(path.read_bytes()))
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return None  # a damaged result only means that the student is graded again

@@ -4,6 +4,10 @@ NOTEBOOK_MB = 50
 ZIP_MB = 500
 """What a submission's zip, or its part of the class's zip, may expand to."""
 ZIP_ENTRIES = 5_000
+ZIP_DEPTH = 3
+"""Zips within zips that are opened."""
+COMPANIONS = 500
+"""Files that are copied along with a notebook. Together they may be as large as a notebook."""
 VERSIONS = 8
 """Different notebooks that are run for one sheet."""
 STOPPED_CELLS = 20

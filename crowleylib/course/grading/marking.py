@@ -1,27 +1,27 @@
 """Award a submission its points. This runs in the grader, out of the student's reach."""
 
+import re
 import secrets
 import threading
-import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from ... import __version__
 from ...checks.catalogue import Sheets, find_sheet, sheets
 from ...checks.exercise import Exercise
-from ...checks.judging import Status, Verdict, draw_cases, judge
-from ..private import load_private
+from ...checks.judging import Status, Verdict, judge
+from ..private import cases_for, load_private_sheets
 from .limits import VERSIONS, Refused
 from .notebooks import Notebook, find_notebooks, names_in
-from .results import Mark, Result, SheetResult
+from .results import Mark, Result, SheetResult, listed
 from .session import Session
 from .submissions import Submission
 
+_SOLUTIONS_IGNORED = "the folder called solutions was ignored"
+_RAN_OUT = re.compile(r"did not finish within|ran out of memory")
 _judging = threading.Lock()  # judging changes the warning filters, which threads share
 
 
@@ -49,14 +49,14 @@ class Marker:
         checks: Sequence[Path] = (),
     ) -> Self:
         """Return the marker for the command's options."""
-        private = {path.stem: load_private(path) for path in checks}
+        seed = secrets.randbelow(10**9) if seed is None else seed
+        private = load_private_sheets(checks, seed)
         try:
             required = [name if name in private else find_sheet(name) for name in chosen]
         except LookupError as error:
             raise ValueError(
                 f"--sheet takes one of: {', '.join([*sheets(), *private])}."
             ) from error
-        seed = secrets.randbelow(10**9) if seed is None else seed
         hashes = [sha256(path.read_bytes()).hexdigest() for path in checks]
         known = {**sheets(), **private}
         return cls(
@@ -98,8 +98,18 @@ class Marker:
         result = Result(submission.student, notes=["handed in late"] * submission.late)
         result.faults = [str(reason) for reason in found if isinstance(reason, Refused)]
         versions = self._versions([n for n in found if isinstance(n, Notebook)], result)
-        code = [(n.name, n.cells, [(c.name, c.size) for c in n.companions]) for n in versions]
-        result.fingerprint = sha256(ascii([code, result.faults, result.notes]).encode()).hexdigest()
+        used = [n.name for n in found if isinstance(n, Notebook) and n.sheets(self.known)]
+        result.other_files = [
+            entry.name
+            for entry in submission.entries
+            if not any(f"{name}/".startswith(f"{entry.name}/") for name in used)
+        ]
+        code = [
+            (n.name, n.cells, [(name, sha256(data).digest()) for name, data in n.companion_files()])
+            for n in versions
+        ]
+        remarks = [result.faults, result.notes, result.other_files]
+        result.fingerprint = sha256(ascii([code, remarks]).encode()).hexdigest()
         if earlier and earlier.fingerprint == result.fingerprint:
             return earlier
 
@@ -118,8 +128,11 @@ class Marker:
                 result.notes.append(
                     f"for {sheet}, took {best.file} ({best.points} points) over {rest}"
                 )
+                result.notes += _fill_gaps(best, others)
+            if late := [m.exercise for m in best.marks if _RAN_OUT.search(m.message)]:
+                result.notes.append(f"out of time or memory: {', '.join(late)}")
         if not result.sheets and not result.faults:
-            files = ", ".join(entry.name for entry in submission.entries[:5]) or "an empty folder"
+            files = listed([entry.name for entry in submission.entries]) or "an empty folder"
             result.faults.append(f"no sheet to grade was found in {files}")
         return result
 
@@ -135,6 +148,8 @@ class Marker:
             own = [n for n in distinct.values() if not _is_published_solution(n)]
             if not own:
                 result.notes.append(f"{sheet} was found only in a folder called solutions")
+            elif len(own) < len(distinct) and _SOLUTIONS_IGNORED not in result.notes:
+                result.notes.append(_SOLUTIONS_IGNORED)
             if len(own) > VERSIONS:
                 result.notes.append(
                     f"only the first {VERSIONS} of {len(own)} versions of {sheet} were run"
@@ -158,9 +173,7 @@ class Marker:
         return {name: SheetResult(notebook.name, marks[name], mishaps) for name in names}
 
     def _mark(self, session: Session, exercise: Exercise) -> Mark:
-        # Everyone gets the same inputs, whoever else is in the class.
-        rng = np.random.default_rng([self.seed, zlib.crc32(exercise.name.encode())])
-        cases = draw_cases(exercise, rng)
+        cases = cases_for(exercise, self.seed)
         outcomes = session.attempt(exercise.name, cases, getattr(exercise, "rules_out", ()))
         if not _well_formed(outcomes, cases):
             verdict = Verdict(Status.ERROR, "The notebook interfered with the check.")
@@ -181,6 +194,7 @@ class Marker:
             message,
             detail,
             verdict.known,
+            session.notebook.name,
         )
 
 
@@ -191,6 +205,17 @@ def _is_published_solution(notebook: Notebook) -> bool:
 
 def _merit(sheet: SheetResult) -> tuple[int, int]:
     return sheet.points, sum(mark.status != Status.NOT_ATTEMPTED for mark in sheet.marks)
+
+
+def _fill_gaps(best: SheetResult, others: list[SheetResult]) -> list[str]:
+    """Take what the best file leaves unanswered from the others, and return a note on each."""
+    notes = []
+    for place, mark in enumerate(best.marks):
+        answers = [o.marks[place] for o in others if o.marks[place].status != Status.NOT_ATTEMPTED]
+        if mark.status == Status.NOT_ATTEMPTED and answers:
+            best.marks[place] = answers[0]
+            notes.append(f"took {mark.exercise} from {answers[0].file}")
+    return notes
 
 
 def _well_formed(outcomes: Any, cases: list | None) -> bool:

@@ -3,15 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-
-import nbformat
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Any
 
 from ...checks.catalogue import Sheets
-from .archives import Entry, check_zip_limits, unzipped
-from .limits import NOTEBOOK_MB, Refused
+from .archives import UNOPENED_ARCHIVES, Entry, check_zip_limits, unzipped
+from .limits import COMPANIONS, NOTEBOOK_MB, ZIP_DEPTH, Refused
 
-_COMPANIONS = (".py", ".csv", ".txt", ".npy", ".npz")
 _NOTEBOOK_START = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"')
 # A name that is defined, assigned (alone or with others) or checked.
 _ANSWERED = re.compile(
@@ -29,6 +29,13 @@ class Notebook:
     name: str
     cells: tuple[str, ...]
     companions: tuple[Entry, ...]
+    """With paths from the notebook's folder."""
+
+    def companion_files(self) -> Iterator[tuple[str, bytes]]:
+        """Yield the path and content of each companion that can be read."""
+        for companion in self.companions:
+            with suppress(Refused):
+                yield companion.name, companion.read(companion.size)
 
     def sheets(self, known: Sheets) -> list[str]:
         """Return the sheets that it answers. One function borrowed from a sheet does not count."""
@@ -54,28 +61,40 @@ def find_notebooks(entries: list[Entry]) -> Iterator[Notebook | Refused]:
     except Refused as reason:
         yield reason
         return
-    files = [entry for entry in entries if not _is_zip(entry)]
-    for archive in filter(_is_zip, entries):
-        try:
-            members = unzipped(archive)
-            check_zip_limits(files + members)
-            files += [member for member in members if member.open]
-        except Refused as reason:
-            yield reason
+    files, own_zips = list(entries), set(filter(_is_zip, entries))
+    for entry in files:  # grows by the members of each zip
+        if _is_zip(entry):
+            try:
+                if sum(part.lower().endswith(".zip") for part in entry.parts) > ZIP_DEPTH:
+                    raise Refused(f"{entry.name} is zipped more than {ZIP_DEPTH} times over")
+                members = unzipped(entry)
+                check_zip_limits([f for f in files if f not in own_zips] + members)
+                files += [member for member in members if member.open]
+            except Refused as reason:
+                yield reason
+    files = [entry for entry in files if not _is_zip(entry)]
     for entry in files:
         try:
-            if _is_zip(entry):
-                raise Refused(f"{entry.name} is a zip inside a zip, which is not opened")
+            if entry.name.lower().endswith(UNOPENED_ARCHIVES):
+                raise Refused(f"{entry.name} is an archive, but not a zip, and was not opened")
             if entry.name.lower().endswith(".ipynb") or _starts_like_a_notebook(entry):
-                beside = (f for f in files if f.parts[:-1] == entry.parts[:-1])
-                companions = [
-                    f
-                    for f in beside
-                    if f.name.endswith(_COMPANIONS) and f.size <= NOTEBOOK_MB * 10**6
-                ]
-                yield Notebook(entry.name, _code_cells(entry), tuple(companions))
+                yield Notebook(entry.name, _code_cells(entry), _companions(entry, files))
         except Refused as reason:
             yield reason
+
+
+def _companions(notebook: Entry, files: list[Entry]) -> tuple[Entry, ...]:
+    """Return the files in and below the notebook's folder that fit the limits, smallest first."""
+    folder = notebook.parts[:-1]
+    near = [f for f in files if f.parts[: len(folder)] == folder and f is not notebook]
+    near = sorted(near, key=lambda file: file.size)[:COMPANIONS]
+    return tuple(
+        replace(file, parts=file.parts[len(folder) :])
+        for file, total in zip(near, accumulate(file.size for file in near), strict=True)
+        if total <= NOTEBOOK_MB * 10**6
+        and len(file.parts) > len(folder)
+        and not re.search(r"[:\\\0]", "".join(file.parts[len(folder) :]))  # no drive or separator
+    )
 
 
 def _is_zip(entry: Entry) -> bool:
@@ -104,16 +123,23 @@ def _code_cells(entry: Entry) -> tuple[str, ...]:
     try:
         # Not validated: a lost id or metadata field is no reason to refuse a student's code.
         notebook = json.loads(text, strict=False)
-        if "worksheets" in notebook:
-            notebook = nbformat.convert(nbformat.reader.reads(text), 4)
-        sources = [
-            cell.get("source") or ""
-            for cell in notebook["cells"]
-            if cell.get("cell_type") == "code"
-        ]
-        return tuple(re.sub(r"\r\n?", "\n", "".join(source)) for source in sources)
+        # Before format 4, the cells were in worksheets.
+        parts = notebook.get("worksheets") or [notebook]
+        cells = [cell for part in parts for cell in part["cells"] if isinstance(cell, dict)]
+        return tuple(_source(cell) for cell in cells if cell.get("cell_type") == "code")
     except json.JSONDecodeError as error:
-        cause = f"its JSON breaks at line {error.lineno}" if text.strip() else "it is empty"
+        cause = f"its JSON breaks at line {error.lineno}"
+        if not text.lstrip().startswith("{"):
+            cause = "it is another kind of file, renamed" if text.strip() else "it is empty"
         raise Refused(f"{entry.name} is unreadable: {cause}") from error
     except Exception as error:
         raise Refused(f"{entry.name} is unreadable: it is JSON, but not a notebook") from error
+
+
+def _source(cell: dict[str, Any]) -> str:
+    source = cell.get("source", cell.get("input"))
+    lines = [s for s in (source if isinstance(source, list) else [source]) if isinstance(s, str)]
+    # Format 2 left the line ends out.
+    bare = "input" in cell and not any(line.endswith("\n") for line in lines)
+    code = ("\n" if bare else "").join(lines)
+    return re.sub(r"\r\n?", "\n", code).encode(errors="replace").decode()

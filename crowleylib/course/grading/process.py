@@ -123,6 +123,7 @@ def _environment(scratch: str) -> dict[str, str]:
         "PATH": os.defpath,
         "PYTHONPATH": os.pathsep.join(os.path.abspath(folder) for folder in sys.path if folder),
         "PYTHONHASHSEED": "0",
+        "PYTHONBREAKPOINT": "0",
         "MPLBACKEND": "agg",
         "MPLCONFIGDIR": _font_cache(),
     }

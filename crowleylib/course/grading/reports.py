@@ -31,7 +31,9 @@ def feedback_page(result: Result, sheets: Sheets) -> str:
     return _pages.get_template("feedback.html").render(result=result, sheets=sheets)
 
 
-def class_report(results: Sequence[Result], sheets: Sheets, settings: dict[str, Any]) -> str:
+def class_report(
+    results: Sequence[Result], sheets: Sheets, settings: dict[str, Any], remarks: list[str]
+) -> str:
     """Return the teacher's page: the scores, the mistakes ranked, and who needs a look."""
     marks: dict[str, list[Mark]] = {e.name: [] for exercises in sheets.values() for e in exercises}
     made: dict[tuple[str, str, str], list[str]] = {}
@@ -48,6 +50,7 @@ def class_report(results: Sequence[Result], sheets: Sheets, settings: dict[str, 
         results=results,
         sheets=sheets,
         settings=settings,
+        remarks=remarks,
         mistakes=mistakes,
         tallies=tallies,
         kinds=_KINDS,

@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 
+def listed(names: list[str]) -> str:
+    """Return the first few names, for a message."""
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
+
+
 @dataclass
 class Mark:
     """The result of one exercise. `known` is true if `message` names a known mistake."""
@@ -15,11 +20,12 @@ class Mark:
     message: str
     detail: str
     known: bool
+    file: str
 
 
 @dataclass
 class SheetResult:
-    """The marks that one file earned on one sheet, and what went wrong in its cells."""
+    """The marks on one sheet, the file that counts for it, and what went wrong in its cells."""
 
     file: str
     marks: list[Mark]
@@ -41,6 +47,8 @@ class Result:
     faults: list[str] = field(default_factory=list)
     """Why files could not be graded. With any, a sheet that was not found is blank and not 0."""
     notes: list[str] = field(default_factory=list)
+    other_files: list[str] = field(default_factory=list)
+    """Files with no sheet to grade in them. A missing sheet may be there, as a PDF or a script."""
 
     @property
     def points(self) -> int:

@@ -23,7 +23,7 @@ def grade_class(path: Path, folder: GradeFolder, marker: Marker, jobs: int) -> s
         folder.store(result)
         finished[result.student] = result
 
-    with class_submissions(path) as submissions:
+    with class_submissions(path) as (submissions, remarks):
         folder.begin(marker.settings)
         pool = ThreadPoolExecutor(jobs)
         try:
@@ -48,11 +48,13 @@ def grade_class(path: Path, folder: GradeFolder, marker: Marker, jobs: int) -> s
         folder.write(f"feedback/{file_stem(result.student)}.html", feedback_page(result, sheets))
     folder.write("exercises.csv", exercises_csv(results))
     folder.write("grades.csv", grades_csv(results, sheets))
-    folder.write("report.html", class_report(results, sheets, marker.settings))
+    folder.write("report.html", class_report(results, sheets, marker.settings, remarks))
     (folder.path / UNFINISHED).unlink(missing_ok=True)
 
     graded = sum(bool(result.sheets) for result in results)
-    lines = [f"{r.student}: {status(r, sheets)}" for r in results if r.faults]
+    lines = [f"{r.student}: {status(r, sheets)}" for r in results if r.faults] + remarks
+    if not graded and not marker.private_hashes:
+        lines.append("If these are private exercises, name their file with --checks.")
     lines.append(f"Graded {graded} of {len(results)} submissions with seed {marker.seed}.")
     return "\n".join(
         [*lines, f"Open {folder.path / 'report.html'} and {folder.path / 'grades.csv'}."]

@@ -4,7 +4,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -36,23 +36,16 @@ class Session:
         self._skipped: set[int] = set()
         self._stops = 0
         self._worker: WorkerProcess | None = None
+        self._cleanup = ExitStack()
 
     @contextmanager
     def running(self) -> Iterator["Session"]:
         """Run the cells in a scratch folder, and leave neither it nor any process behind."""
-        with TemporaryDirectory(prefix="crowley-", ignore_cleanup_errors=True) as scratch:
-            self._scratch = Path(scratch).resolve()
-            for companion in self.notebook.companions:
-                if re.fullmatch(r"[\w .()-]+", companion.parts[-1]):  # no drive or separator
-                    with suppress(OSError, Refused):
-                        (self._scratch / companion.parts[-1]).write_bytes(
-                            companion.read(companion.size)
-                        )
-            try:
-                self._ready()
-                yield self
-            finally:
-                self._end()
+        try:
+            self._ready()
+            yield self
+        finally:
+            self._end()
 
     def attempt(self, name: str, cases: list[Case] | None, rules_out: Sequence[str]) -> Any:
         """Return the outcomes of one answer, as the student's process reports them."""
@@ -69,12 +62,24 @@ class Session:
 
     def _ready(self) -> WorkerProcess:
         while self._worker is None:
+            self._scratch = self._new_scratch()
             worker = self._worker = WorkerProcess(self._scratch, self.cancelled)
+            self._cleanup.callback(worker.end)
             worker.start(self.memory_mb, self.seed)
             for number, source in enumerate(self.notebook.cells):
                 if self._worker and number not in self._skipped and source.strip():
                     self._run_cell(worker, number, source)
         return self._worker
+
+    def _new_scratch(self) -> Path:
+        """Each worker gets its own, since the cells may have changed or removed the last one."""
+        folder = TemporaryDirectory(prefix="crowley-", ignore_cleanup_errors=True)
+        scratch = Path(self._cleanup.enter_context(folder)).resolve()
+        for name, content in self.notebook.companion_files():
+            with suppress(OSError):
+                (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+                (scratch / name).write_bytes(content)
+        return scratch
 
     def _run_cell(self, worker: WorkerProcess, number: int, source: str) -> None:
         try:
@@ -107,6 +112,5 @@ class Session:
         return reply
 
     def _end(self) -> None:
-        if self._worker:
-            self._worker.end()
+        self._cleanup.close()
         self._worker = None

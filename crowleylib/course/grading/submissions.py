@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from .archives import Entry, entries_of
+from .archives import UNOPENED_ARCHIVES, Entry, entries_of
+from .results import listed
 
 # Moodle: Full Name_participant_assignsubmission_file, then a folder's contents or _filename.
 _MOODLE = re.compile(
@@ -15,7 +16,11 @@ _MOODLE = re.compile(
 )
 # Canvas: lastfirst_LATE_user_attachment_filename. An anonymous download has no name.
 _CANVAS = re.compile(
-    r"(?:(?P<name>\w+?)_)??(?P<late>LATE_)?(?P<id>anon_[^\W_]+|\d{1,20})_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)"
+    r"(?:(?P<name>\w+?)_)??(?P<late>LATE_)?(?P<id>anon_[^\W_]+|[1-9]\d{0,19})_(?:[1-9]\d*_|(?=(?:text|link)\.html$))(?P<file>.+)"
+)
+# A file that is a student's work by itself. Browsers add .txt or .json to a notebook's name.
+_LOOSE = re.compile(
+    rf"(.+?)(?:\.ipynb(?:\.\w+)?|\.zip|{'|'.join(map(re.escape, UNOPENED_ARCHIVES))})", re.I | re.S
 )
 _WORKBOOK_FOLDERS = {"workbook", "exercises", "notebooks", "solutions"}
 
@@ -30,17 +35,20 @@ class Submission:
 
 
 @contextmanager
-def class_submissions(path: Path) -> Iterator[list[Submission]]:
-    """Yield the submissions in a class's folder or zip, sorted by student."""
+def class_submissions(path: Path) -> Iterator[tuple[list[Submission], list[str]]]:
+    """Yield a class's submissions, sorted by student, and what to tell the teacher about them."""
     with entries_of(path) as entries:
         found: dict[tuple[str, str], Submission] = {}
-        for entry in sorted(_unwrapped(entries), key=lambda entry: entry.parts):
+        entries, strays = _unwrapped(list(_out_of_moodle_wrappers(entries)))
+        for entry in sorted(entries, key=lambda entry: entry.parts):
             if owner := _owner(entry):
                 name, number, late, parts = owner
                 submission = found.setdefault((name, number), Submission(name))
                 submission.late |= late
                 if entry.open:
                     submission.entries.append(replace(entry, parts=parts))
+            else:
+                strays.append(entry.name)
         if not any(submission.entries for submission in found.values()):
             raise ValueError(
                 f"{path} holds no submission. It should have a folder for each student, "
@@ -50,7 +58,14 @@ def class_submissions(path: Path) -> Iterator[list[Submission]]:
         for (name, number), submission in found.items():
             if namesakes[name] > 1 and number:
                 submission.student = f"{name} ({number})"
-        yield sorted(found.values(), key=lambda s: (s.student.casefold(), s.student))
+        submissions = sorted(found.values(), key=lambda s: (s.student.casefold(), s.student))
+        remarks = [f"Passed over, as no student's: {listed(sorted(strays))}."] if strays else []
+        if len(submissions) == 1:
+            remarks.append(
+                f"Everything was taken as the work of one student, {submissions[0].student}. "
+                "If that is a whole class, unzip it and grade the folder that holds the students."
+            )
+        yield submissions, remarks
 
 
 @contextmanager
@@ -83,20 +98,39 @@ def _owner(entry: Entry) -> tuple[str, str, bool, tuple[str, ...]] | None:
         )
     if rest or not entry.open:
         return first, "", False, rest
-    loose = PurePosixPath(first)
-    return (
-        (loose.stem, "", False, entry.parts) if loose.suffix.lower() in (".ipynb", ".zip") else None
-    )
+    loose = _LOOSE.fullmatch(first)
+    return (loose[1], "", False, entry.parts) if loose else None
 
 
-def _unwrapped(entries: list[Entry]) -> list[Entry]:
-    """Drop a folder that only wraps the class, as zipping or unzipping often adds."""
-    inner = [entry for entry in entries if len(entry.parts) > 1]
-    if len({entry.parts[0] for entry in entries}) != 1 or not inner or _platform_name(inner[0]):
-        return entries
-    folders = {entry.parts[1] for entry in inner if len(entry.parts) > 2}
-    has_own_sheet = any(len(e.parts) == 2 and e.name.lower().endswith(".ipynb") for e in inner)
-    zipped_class = inner[0].zipped and folders - _WORKBOOK_FOLDERS and not has_own_sheet
-    if zipped_class or any(_platform_name(entry, 1) for entry in inner):
-        return [replace(entry, parts=entry.parts[1:]) for entry in inner]
-    return entries
+def _out_of_moodle_wrappers(entries: list[Entry]) -> Iterator[Entry]:
+    """Moodle's names say whose a file is, so the folders above them only wrap a download."""
+    wrappers: set[tuple[str, ...]] = {()}
+    for entry in entries:
+        depth = next((d for d, part in enumerate(entry.parts) if _MOODLE.fullmatch(part)), 0)
+        wrappers.update(entry.parts[:d] for d in range(depth + 1))
+    for entry in entries:
+        depth = max(d for d in range(len(entry.parts) + 1) if entry.parts[:d] in wrappers)
+        if entry.parts[depth:]:
+            yield replace(entry, parts=entry.parts[depth:])
+
+
+def _unwrapped(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+    """Drop folders that only wrap the class. Return its entries, and the files that lay outside."""
+    inside, strays = entries, list[str]()
+    while True:
+        owned = [entry for entry in inside if _owner(entry)]
+        below = [replace(entry, parts=entry.parts[1:]) for entry in owned if entry.parts[1:]]
+        if len({entry.parts[0] for entry in owned}) != 1 or not below or _platform_name(owned[0]):
+            return entries, []
+        strays += [entry.name for entry in inside if not _owner(entry)]
+        inside = below
+        if _is_class(inside):
+            return inside, strays
+
+
+def _is_class(entries: list[Entry]) -> bool:
+    """Tell the inside of a wrapper from the folder of a class's only student."""
+    work = {e.parts[0] for e in entries if e.open and _LOOSE.fullmatch(e.parts[-1])}
+    notebooks = {name for name in work if ".ipynb" in name.lower()}
+    students = work - notebooks - _WORKBOOK_FOLDERS
+    return any(map(_platform_name, entries)) or len(students) > max(1, len(notebooks))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from io import StringIO
 
 from ...checks.catalogue import Sheets
-from .results import Result
+from .results import Result, listed
 
 
 def max_total(sheets: Sheets) -> int:
@@ -25,6 +25,8 @@ def status(result: Result, sheets: Sheets) -> str:
         else "graded"
     )
     absent = [f"not handed in: {', '.join(missing)}"] if missing and not result.faults else []
+    if absent and result.other_files:
+        absent.append(f"no sheet to grade was found in {listed(result.other_files)}")
     return "; ".join([word, *result.faults, *absent, *result.notes])
 
 
@@ -47,7 +49,7 @@ def exercises_csv(results: Iterable[Result]) -> str:
     """Return a row for each student and exercise."""
     head = ["student", "sheet", "exercise", "points", "max_points", "result", "message", "file"]
     rows = (
-        [r.student, name, m.exercise, m.points, m.max_points, m.status, m.message, sheet.file]
+        [r.student, name, m.exercise, m.points, m.max_points, m.status, m.message, m.file]
         for r in results
         for name, sheet in r.sheets.items()
         for m in sheet.marks

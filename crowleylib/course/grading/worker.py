@@ -8,12 +8,13 @@ import io
 import json
 import os
 import pickle
-import pkgutil
 import random
+import re
 import signal
 import sys
 import threading
 import time
+from pathlib import Path
 from typing import Any
 from unittest.mock import MagicMock
 
@@ -31,6 +32,7 @@ from .limits import PRINTED_MB
 _SKIPPED_MAGICS = {
     *("pip", "conda", "mamba", "micromamba", "uv", "bash", "sh", "script", "cmd"),
     *("matplotlib", "gui", "load_ext", "reload_ext", "config", "debug"),
+    *("reset", "reset_selective"),  # answers are tried after the last cell, and must last till then
 }
 
 
@@ -99,8 +101,11 @@ def _start_shell(memory_mb: int, seed: int) -> InteractiveShell:
     silent = dict.fromkeys(("check", "hint", "score"), _nothing)
     for module in (crowleylib, sys.modules["crowleylib.checks"]):
         vars(module).update(silent)
-    for topic in pkgutil.iter_modules(explorers.__path__, "crowleylib.explorers."):
-        sys.modules[topic.name] = MagicMock()
+    for topic in Path(explorers.__file__).parent.glob("[!_]*.py"):
+        names = re.findall(r"^(?:class|def) ([^\W_]\w*)", topic.read_text("utf-8"), re.M)
+        stand_in = sys.modules[f"{explorers.__name__}.{topic.stem}"] = MagicMock(__all__=names)
+        setattr(explorers, topic.stem, stand_in)
+    sys.modules["google.colab"] = MagicMock()  # mounting a drive must not cost the cell's imports
 
     shell = _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.user_ns.update(silent, np=np)  # what a sheet's first cell imports, in case it is gone
@@ -109,11 +114,13 @@ def _start_shell(memory_mb: int, seed: int) -> InteractiveShell:
 
 
 def _run_cell(shell: InteractiveShell, source: str) -> dict[str, str] | None:
-    result = shell.run_cell(source, silent=True)
+    result = shell.run_cell(source)
     error = result.error_before_exec or result.error_in_exec
     if error is None:
         return None
-    message = f"{error.msg} (line {error.lineno})" if isinstance(error, SyntaxError) else str(error)
+    message = str(error)
+    if isinstance(error, SyntaxError) and error.lineno:
+        message = f"{error.msg} (line {error.lineno})"
     return {"error": type(error).__name__, "message": message[:500], "line": ""}
 
 
