@@ -14,7 +14,7 @@ from scipy.optimize import brentq, minimize_scalar
 from scipy.special import logsumexp
 
 from .blocks import CACHE_VALUES, in_blocks
-from .gaussian_sums import log_gaussian_sums
+from .gaussian_sums import log_leave_one_out_sums
 from .rounding import FloatArray, noise, varying
 
 MAX_PAIRED_SAMPLES = 25_000
@@ -44,7 +44,7 @@ def likelihood_cv(X: FloatArray, s: FloatArray) -> FloatArray:
     """Return the multiple of s under which each sample is likeliest, given all the others."""
 
     def loss(X: FloatArray, s: FloatArray, factor: float) -> float:
-        log_sums = log_gaussian_sums(X, X, factor * s, leave_one_out=True)
+        log_sums = log_leave_one_out_sums(X, factor * s)
         return X.shape[1] * np.log(factor) - log_sums.mean()
 
     # At an optimum, factor² is a weighted mean of squared distances, which cannot exceed 2.
@@ -56,8 +56,9 @@ def least_squares_cv(X: FloatArray, s: FloatArray) -> FloatArray:
 
     def loss(X: FloatArray, s: FloatArray, factor: float) -> float:
         M, D = X.shape
-        squared = logsumexp(log_gaussian_sums(X, X, np.sqrt(2) * factor * s))
-        held_out = logsumexp(log_gaussian_sums(X, X, factor * s, leave_one_out=True))
+        others = logsumexp(log_leave_one_out_sums(X, np.sqrt(2) * factor * s))
+        squared = np.logaddexp(others, np.log(M))  # each bump also meets itself
+        held_out = logsumexp(log_leave_one_out_sums(X, factor * s))
         log_size, sign = logsumexp(
             [squared - D / 2 * np.log(2), held_out], b=[1 / M, -2 / (M - 1)], return_sign=True
         )

@@ -13,15 +13,15 @@ _CANCELS = 1e7  # beyond this ‖x‖², in widths from the centre, expanding th
 
 
 def log_gaussian_sums(
-    queries: FloatArray, samples: FloatArray, width: FloatArray, *, leave_one_out: bool = False
+    queries: FloatArray, samples: FloatArray, width: FloatArray, own: NDArray[np.intp] | None = None
 ) -> FloatArray:
-    """Return the log of the sum for each query. `leave_one_out` omits sample i for query i.
+    """Return the log of the sum for each query. Query i omits sample `own[i]`, if given.
 
     −‖x − z‖²/2 = x·z − ‖x‖²/2 − ‖z‖²/2 is one matrix product. Its terms cancel for a query many
     widths from the centre of the samples, so such a query takes its differences directly.
     """
     M = len(samples)
-    centre = np.median(samples[:: max(1, M // 256)], axis=0)
+    centre = _middle(samples)
     tiles = list(slices(M, _TILE))
     rights = []
     for tile in tiles:
@@ -40,13 +40,44 @@ def log_gaussian_sums(
             np.matmul(left, right, out=exponents)
             if len(direct):
                 exponents[direct] = _squares(queries[rows][direct], samples[tile], width) / -2
-            if leave_one_out:
-                _omit_own(exponents, np.arange(rows.start, rows.stop) - tile.start)
-            part[:] = _log_row_sums(exponents, shift=may_underflow or leave_one_out)
+            if own is not None:
+                _omit_own(exponents, own[rows] - tile.start)
+            part[:] = _log_row_sums(exponents, shift=may_underflow or own is not None)
         return np.logaddexp.reduce(parts, axis=0)
 
     size = 4 * CACHE_VALUES // max(min(M, _TILE), samples.shape[1])
     return in_blocks(log_sums, len(queries), size)
+
+
+def log_leave_one_out_sums(samples: FloatArray, width: FloatArray) -> FloatArray:
+    """Return the log of the sum at each sample over all the others, working out each pair once."""
+    M, size = len(samples), 128
+    z, squares = _centred(samples, _middle(samples), width)
+    left = np.column_stack([z, squares / -2, np.ones(M)])
+    right = np.vstack([z.T, np.ones(M), squares / -2])
+    may_underflow = -2 * squares.max() < _UNDERFLOW
+
+    def share(block: slice) -> FloatArray:
+        """Return what the pairs of one block's samples with later ones add to each sum."""
+        rows, sums = slice(block.start * size, (block.start + 1) * size), np.zeros(M)
+        for start in range(rows.start, M, _TILE):
+            terms = left[rows] @ right[:, start : start + _TILE]
+            np.exp(terms.clip(_UNDERFLOW, 1, out=terms) if may_underflow else terms, out=terms)
+            if start == rows.start:
+                terms[:, :size] = np.triu(terms[:, :size], 1)
+            sums[rows] += terms @ np.ones(terms.shape[1])
+            sums[start : start + _TILE] += np.ones(len(terms)) @ terms
+        return sums[None]
+
+    sums = in_blocks(share, -(-M // size), 1).sum(axis=0)
+    logs = np.log(sums.clip(np.exp(_UNDERFLOW)))
+    if len(again := np.flatnonzero((logs < _UNDERFLOW / 2) | (squares > _CANCELS / 4))):
+        logs[again] = log_gaussian_sums(samples[again], samples, width, own=again)
+    return logs
+
+
+def _middle(samples: FloatArray) -> FloatArray:
+    return np.median(samples[:: max(1, len(samples) // 256)], axis=0)
 
 
 def _centred(X: FloatArray, centre: FloatArray, width: FloatArray) -> tuple[FloatArray, FloatArray]:

@@ -7,6 +7,7 @@ from scipy.special import eval_hermitenorm, logsumexp
 from scipy.stats import iqr, norm
 
 from crowleylib import BayesClassifier, KernelDensity, datasets
+from crowleylib.densities.gaussian_sums import log_leave_one_out_sums
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -119,3 +120,15 @@ def test_a_feature_constant_in_one_class_borrows_the_whole_spread():
 def test_the_pairwise_rules_refuse_large_data_at_once(rule):
     with pytest.raises(ValueError, match=r"at most 25,000.*silverman"):
         width(rule, np.arange(25_001))
+
+
+@pytest.mark.parametrize("far", [0, 50, 2e3, 1e9])
+@pytest.mark.parametrize("M", [2, 129, 2200])
+def test_leave_one_out_sums_equal_the_plain_ones(M, far):
+    X = np.random.default_rng(M).normal(size=(M, 2))
+    X[: M // 3] += far  # a second cluster
+    X[-1] -= far  # and an outlier
+    exponents = -(((X[:, None] - X) / [0.3, 0.7]) ** 2).sum(axis=2) / 2
+    np.fill_diagonal(exponents, -np.inf)
+    found = log_leave_one_out_sums(X, np.array([0.3, 0.7]))
+    assert_allclose(found, logsumexp(exponents, axis=1), rtol=1e-12, atol=1e-7)
