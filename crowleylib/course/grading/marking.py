@@ -14,13 +14,13 @@ from ...checks.catalogue import Sheets, find_sheet, sheets
 from ...checks.exercise import Exercise
 from ...checks.judging import Status, Verdict, judge
 from ..private import cases_for, load_private_sheets
-from .limits import VERSIONS, Refused
+from .limits import Refused
 from .notebooks import Notebook, find_notebooks, names_in
 from .results import Mark, Result, SheetResult, listed
 from .session import Session
 from .submissions import Submission
+from .versions import best_of, worth_running
 
-_SOLUTIONS_IGNORED = "the folder called solutions was ignored"
 _RAN_OUT = re.compile(r"did not finish within|ran out of memory")
 _judging = threading.Lock()  # judging changes the warning filters, which threads share
 
@@ -95,10 +95,12 @@ class Marker:
     ) -> Result:
         """Return the student's result, which is `earlier` if their code has not changed since."""
         found = list(find_notebooks(submission.entries))
-        result = Result(submission.student, notes=["handed in late"] * submission.late)
+        notebooks = [notebook for notebook in found if isinstance(notebook, Notebook)]
+        wanted = self.required if self.only_required else self.known
+        versions, notes = worth_running(notebooks, self.known, wanted)
+        result = Result(submission.student, notes=["handed in late"] * submission.late + notes)
         result.faults = [str(reason) for reason in found if isinstance(reason, Refused)]
-        versions = self._versions([n for n in found if isinstance(n, Notebook)], result)
-        used = [n.name for n in found if isinstance(n, Notebook) and n.sheets(self.known)]
+        used = [notebook.name for notebook in notebooks if notebook.sheets(self.known)]
         result.other_files = [
             entry.name
             for entry in submission.entries
@@ -121,42 +123,15 @@ class Marker:
             for sheet, sheet_result in marked.items():
                 candidates.setdefault(sheet, []).append(sheet_result)
         for sheet in filter(candidates.__contains__, self.known):
-            best, *others = sorted(candidates[sheet], key=_merit, reverse=True)
+            best, notes = best_of(sheet, candidates[sheet])
             result.sheets[sheet] = best
-            if others:
-                rest = ", ".join(f"{other.file} ({other.points})" for other in others)
-                result.notes.append(
-                    f"for {sheet}, took {best.file} ({best.points} points) over {rest}"
-                )
-                result.notes += _fill_gaps(best, others)
+            result.notes += notes
             if late := [m.exercise for m in best.marks if _RAN_OUT.search(m.message)]:
                 result.notes.append(f"out of time or memory: {', '.join(late)}")
         if not result.sheets and not result.faults:
             files = listed([entry.name for entry in submission.entries]) or "an empty folder"
             result.faults.append(f"no sheet to grade was found in {files}")
         return result
-
-    def _versions(self, notebooks: list[Notebook], result: Result) -> dict[Notebook, list[str]]:
-        """Return the notebooks worth running, each with the sheets to try it on."""
-        by_sheet: dict[str, dict[tuple[str, ...], Notebook]] = {}
-        for notebook in sorted(notebooks, key=_is_published_solution):
-            for sheet in notebook.sheets(self.known):
-                if sheet in self.required or not self.only_required:
-                    by_sheet.setdefault(sheet, {}).setdefault(notebook.cells, notebook)
-        versions: dict[Notebook, list[str]] = {}
-        for sheet, distinct in by_sheet.items():
-            own = [n for n in distinct.values() if not _is_published_solution(n)]
-            if not own:
-                result.notes.append(f"{sheet} was found only in a folder called solutions")
-            elif len(own) < len(distinct) and _SOLUTIONS_IGNORED not in result.notes:
-                result.notes.append(_SOLUTIONS_IGNORED)
-            if len(own) > VERSIONS:
-                result.notes.append(
-                    f"only the first {VERSIONS} of {len(own)} versions of {sheet} were run"
-                )
-            for notebook in (own or list(distinct.values()))[:VERSIONS]:
-                versions.setdefault(notebook, []).append(sheet)
-        return versions
 
     def _mark_notebook(
         self, notebook: Notebook, names: list[str]
@@ -196,26 +171,6 @@ class Marker:
             verdict.known,
             session.notebook.name,
         )
-
-
-def _is_published_solution(notebook: Notebook) -> bool:
-    """A whole workbook may be handed in, with the copies that `init --solutions` made."""
-    return notebook.name.split("/")[-2:-1] == ["solutions"]
-
-
-def _merit(sheet: SheetResult) -> tuple[int, int]:
-    return sheet.points, sum(mark.status != Status.NOT_ATTEMPTED for mark in sheet.marks)
-
-
-def _fill_gaps(best: SheetResult, others: list[SheetResult]) -> list[str]:
-    """Take what the best file leaves unanswered from the others, and return a note on each."""
-    notes = []
-    for place, mark in enumerate(best.marks):
-        answers = [o.marks[place] for o in others if o.marks[place].status != Status.NOT_ATTEMPTED]
-        if mark.status == Status.NOT_ATTEMPTED and answers:
-            best.marks[place] = answers[0]
-            notes.append(f"took {mark.exercise} from {answers[0].file}")
-    return notes
 
 
 def _well_formed(outcomes: Any, cases: list | None) -> bool:
