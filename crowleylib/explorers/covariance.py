@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from .. import datasets, plots
 from ..decisions.bayes import BayesClassifier
 from ..densities.normal import FORMS, NormalDensity
+from .bills import bill_halves, bill_plane, error_counts
 from .controls import menu, slider, whole_slider
 from .frame import Explorer
 
@@ -60,8 +61,7 @@ class ShrinkageExplorer(Explorer):
     size = (8.0, 3.8)
 
     def __init__(self) -> None:
-        bills = datasets.penguins("bill_length_mm", "bill_depth_mm")
-        self.training, self.held_out = datasets.halves(*bills)
+        self.training, self.held_out = bill_halves()
         super().__init__(
             count=whole_slider("penguins a species", 3, 3, 34),
             shrinkage=slider("shrinkage λ", 0, 0, 1, 0.05),
@@ -69,11 +69,7 @@ class ShrinkageExplorer(Explorer):
         )
 
     def layout(self, figure: Figure) -> None:
-        self.ax = figure.subplots()
-        plots.scatter_classes(self.ax, *self.held_out, markersize=3.5, markeredgewidth=0, alpha=0.6)
-        self.ax.set(xlim=(30, 62), ylim=(11, 24), aspect="equal")
-        self.ax.set(xlabel="bill length (mm)", ylabel="bill depth (mm)")
-        figure.legend(loc="outside upper center", ncols=3, markerscale=2)
+        self.ax = bill_plane(figure, self.held_out, markersize=3.5, markeredgewidth=0, alpha=0.6)
 
     def draw(self, count: int, shrinkage: float, form: str) -> dict[str, str]:
         X, y = self.training
@@ -84,11 +80,4 @@ class ShrinkageExplorer(Explorer):
         for normal, colour in zip(model.densities_, plots.CLASS_COLOURS, strict=False):
             assert isinstance(normal, NormalDensity)
             plots.covariance_ellipse(self.ax, normal.mean_, normal.covariance_, 2, color=colour)
-        trials = {
-            "errors on the training penguins (large)": (X[rows], y[rows]),
-            "on the held-out ones (small)": self.held_out,
-        }
-        return {
-            label: f"{(model.predict(bills) != species).sum()} of {len(species)}"
-            for label, (bills, species) in trials.items()
-        }
+        return error_counts(model, (X[rows], y[rows]), self.held_out)

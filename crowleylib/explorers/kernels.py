@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .. import datasets, plots
+from .. import plots
 from ..decisions.bayes import BayesClassifier
 from ..densities.kernel import KernelDensity
 from ..densities.kernels import KERNELS
+from .bills import bill_halves, bill_plane, error_counts
 from .controls import log_slider, menu
 from .frame import Explorer
 from .own import one_feature, own_curve
@@ -93,30 +94,18 @@ class ParzenExplorer(Explorer):
     size = (8.0, 3.8)
 
     def __init__(self) -> None:
-        bills = datasets.penguins("bill_length_mm", "bill_depth_mm")
-        self.training, self.held_out = datasets.halves(*bills)
+        self.training, self.held_out = bill_halves()
         super().__init__(
             bandwidth=log_slider("bandwidth w (mm)", 1, 0.1, 20),
             kernel=menu("kernel", "gaussian", KERNELS),
         )
 
     def layout(self, figure: Figure) -> None:
-        self.ax = figure.subplots()
-        plots.scatter_classes(self.ax, *self.training, markersize=5)
-        self.ax.set(xlim=(30, 62), ylim=(11, 23), aspect="equal")
-        self.ax.set(xlabel="bill length (mm)", ylabel="bill depth (mm)")
-        figure.legend(loc="outside upper center", ncols=3)
+        self.ax = bill_plane(figure, self.training)
 
     def draw(self, bandwidth: float, kernel: str) -> dict[str, str]:
         model = BayesClassifier(KernelDensity(kernel, bandwidth)).fit(*self.training)
         plots.decision_regions(self.ax, model, resolution=110)
-        errors = [
-            f"{(model.predict(X) != y).sum()} of {len(y)}"
-            for X, y in (self.training, self.held_out)
-        ]
         unseen = np.isneginf(model.log_evidence(self.held_out[0])).sum()
-        return {
-            "errors on the training penguins (shown)": errors[0],
-            "on the held-out ones": errors[1],
-            "held out and in no window": str(unseen),
-        }
+        errors = error_counts(model, self.training, self.held_out)
+        return errors | {"held out and in no window": str(unseen)}

@@ -66,7 +66,6 @@ class MaximumLikelihoodExplorer(Explorer):
             sigma=slider("spread σ (mm)", 10, *self.sigma_range, 0.1),
             count=steps("penguins M", 8, [8, 17, 34, 68]),
         )
-        self.controls["mu"].readout_format = ".1f"
 
     def layout(self, figure: Figure) -> None:
         self.ax, self.map_ax = figure.subplots(1, 2, width_ratios=[3, 2])

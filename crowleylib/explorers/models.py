@@ -5,6 +5,7 @@ from sklearn.base import clone
 
 from .. import datasets, plots
 from ..comparison import course_models, first_samples
+from .bills import bill_halves
 from .controls import menu, steps
 from .frame import Explorer
 
@@ -19,7 +20,7 @@ class ModelExplorer(Explorer):
         self.models = course_models()
         drawn = {"XOR": datasets.xor_problem(), "chessboard": datasets.chessboard_problem()}
         self.problems = {
-            "penguin bills": datasets.halves(*datasets.penguins("bill_length_mm", "bill_depth_mm")),
+            "penguin bills": bill_halves(),
             **{name: datasets.halves(*truth.sample(2000, 0)) for name, truth in drawn.items()},
         }
         super().__init__(

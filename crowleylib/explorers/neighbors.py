@@ -8,11 +8,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
 from numpy.typing import ArrayLike
 
-from .. import datasets, plots
+from .. import plots
 from ..decisions.bayes import BayesClassifier
 from ..decisions.neighbors import NeighborsClassifier
 from ..densities.neighbors import NeighborsDensity
 from ..densities.rounding import FloatArray, noise
+from .bills import bill_halves, bill_plane, error_counts
 from .controls import menu, slider, whole_slider
 from .frame import Explorer
 from .own import one_feature, own_curve
@@ -50,7 +51,6 @@ class NeighborsExplorer(Explorer):
         ends = self.ordered[[0, -1]] + [-0.15 * span, 0.15 * span]
         low, middle, high = np.round([ends[0], np.median(self.ordered), ends[1]], decimals)
         query = slider("query x", middle, low, high, 10.0**-decimals)
-        query.readout_format = f".{max(decimals, 0)}f"
         self.x = np.linspace(low, high, _POINTS)
         super().__init__(
             S=whole_slider("neighbours S", self.start, 1, min(M, max(100, 5 * self.start))),
@@ -124,8 +124,7 @@ class NeighborsVoteExplorer(Explorer):
     size = (8.0, 3.8)
 
     def __init__(self) -> None:
-        bills = datasets.penguins("bill_length_mm", "bill_depth_mm")
-        self.training, self.held_out = datasets.halves(*bills)
+        self.training, self.held_out = bill_halves()
         rarest = np.unique(self.training[1], return_counts=True)[1].min()
         super().__init__(
             S=whole_slider("neighbours S", 8, 1, rarest),
@@ -135,11 +134,7 @@ class NeighborsVoteExplorer(Explorer):
         )
 
     def layout(self, figure: Figure) -> None:
-        self.ax = figure.subplots()
-        plots.scatter_classes(self.ax, *self.training, markersize=5)
-        self.ax.set(xlim=(30, 62), ylim=(11, 23), aspect="equal")
-        self.ax.set(xlabel="bill length (mm)", ylabel="bill depth (mm)")
-        figure.legend(loc="outside upper center", ncols=3)
+        self.ax = bill_plane(figure, self.training)
 
     def draw(self, S: int, spheres: str, length: float, depth: float) -> dict[str, str]:
         (X, y), query = self.training, [[length, depth]]
@@ -157,13 +152,8 @@ class NeighborsVoteExplorer(Explorer):
         self.ax.plot(length, depth, "*", color=plots.TRUTH, markersize=10)
 
         posteriors = zip(model.classes_, model.predict_proba(query)[0], strict=True)
-        errors = [
-            f"{(model.predict(bills) != species).sum()} of {len(species)}"
-            for bills, species in (self.training, self.held_out)
-        ]
         return {
             "R (mm)": ", ".join(f"{R:.2f}" for R in radii),
             **{f"P({name} | x)": f"{P:.2f}" for name, P in posteriors},
-            "errors on the training penguins (shown)": errors[0],
-            "on the held-out ones": errors[1],
+            **error_counts(model, self.training, self.held_out),
         }
