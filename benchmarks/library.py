@@ -49,9 +49,14 @@ def gaussian(D: int, scale: int) -> Race:
 
 def leave_one_out(scale: int) -> Race:
     x = cl.datasets.two_humps().sample(2_000 * scale, 0)
+
+    @np.errstate(invalid="ignore")  # its search tries negative widths
+    def peer() -> NDArray:
+        return KDEMultivariate(x, "c", bw="cv_ml", rng=0).bw
+
     return Race(
         lambda: cl.KernelDensity(bandwidth="likelihood-cv").fit(x).bandwidth_,
-        {"statsmodels": lambda: KDEMultivariate(x, "c", bw="cv_ml", rng=0).bw},
+        {"statsmodels": peer},
         tolerance=0.01,  # statsmodels stops its search at 0.001
     )
 
@@ -147,5 +152,5 @@ def scale() -> None:
     print_head("Work, times ten", "Time (s)", "Growth", "Working memory (MB)")
     for work, make, _, _ in RACES:
         large = make(10).ours
-        (before, after), _ = best_times([make(1).ours, large], rounds=2)
+        (before, after), _ = best_times([make(1).ours, large], rounds=3)
         print_row(work, f"{after:.2f}", f"{after / before:.0f}×", f"{working_megabytes(large):.0f}")

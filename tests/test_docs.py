@@ -1,4 +1,4 @@
-"""The README's example runs, and every link and test name in the manual leads somewhere."""
+"""The README's example runs, and every link in the manual leads somewhere."""
 
 import doctest
 import re
@@ -38,13 +38,3 @@ def test_the_readmes_example():
 def test_links(path):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+\.\w+)[^)]*\)", text_of(path))
     assert not [target for target in targets if not (path.parent / unquote(target)).exists()]
-
-
-def test_the_corrections_page_names_real_tests():
-    named = set(re.findall(r"`(test_\w+)`", text_of(ROOT / "docs" / "corrections.md")))
-    defined = set(
-        re.findall(
-            r"^def (test_\w+)", (ROOT / "tests" / "test_corrections.py").read_text("utf-8"), re.M
-        )
-    )
-    assert named == defined

@@ -83,7 +83,7 @@ def written(value: Any) -> str:
         return ("[{}]" if isinstance(value, list) else "({})").format(", ".join(items))
     if isinstance(value, dict) and "type" in value:
         return f"a {value['type']}"
-    return f"{value:.6g}" if isinstance(value, float) else repr(value)
+    return f"{value + 0.0:.6g}" if isinstance(value, float) else repr(value)
 
 
 def _form(value: Any) -> str:

@@ -90,9 +90,7 @@ def _judge_value(exercise: Exercise, given: Any) -> Verdict:
         return Verdict(status, fault)
     if not isinstance(given, str) and _nearly(given, expected, exercise):
         return Verdict(status, f"{written(given)} is close. Keep more digits, and check each step.")
-    return Verdict(
-        status, f"{written(given)} is not it. Go through the steps again, or take a hint."
-    )
+    return Verdict(status, f"{written(given)} is not it. Go through the steps again.")
 
 
 def _nearly(given: Any, expected: Any, exercise: Exercise) -> bool:
