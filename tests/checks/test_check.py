@@ -123,7 +123,8 @@ def test_an_unknown_mistake_is_drawn():
 
 def test_importing_a_package_is_not_calling_what_is_in_it():
     answer = """def parzen_density(x, samples, w):
-    import scipy.stats  # which defines gaussian_kde, and must not be loaded yet
+    if x.shape[1] == 3:  # in a later case, while calls are watched
+        import scipy.stats  # which defines gaussian_kde, and must not be loaded yet
     return right(x, samples, w)
 check("parzen_density")"""
     command = [sys.executable, "-X", "utf8", "-c", PRELUDE + answer]
