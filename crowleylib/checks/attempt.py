@@ -10,7 +10,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from copy import deepcopy
 from decimal import Decimal
 from numbers import Real
@@ -46,11 +46,10 @@ def attempt(
             "cell reuses the name, rename that variable, and run the cell with the def again."
         )
         return [{"error": "TypeError", "message": message, "line": ""}]
-    outcomes = []
+    outcomes: list[Outcome] = []
     for case in cases:
         # Watching is slow, and the first call may import a large package. The others tell as much.
-        watched = outcomes or len(cases) == 1
-        with _watching([*rules_out, _CHECKER]) if watched else nullcontext([]) as used:
+        with _watching([*rules_out, _CHECKER] if outcomes or len(cases) == 1 else []) as used:
             result = outcome(answer, case)
         if used:
             return [{"ruled_out": used[0]}]
@@ -154,7 +153,7 @@ def _watching(names: Sequence[str]) -> Iterator[list[str]]:
         used.extend(wanted[key] for key in found if key in wanted)
 
     previous = sys.getprofile()
-    sys.setprofile(watch)
+    sys.setprofile(watch if names else previous)
     try:
         yield used
     finally:

@@ -1,5 +1,6 @@
 """Grade a whole class side by side, or one submission for Gradescope."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from .tables import exercises_csv, grades_csv, gradescope_json, max_total, statu
 
 def grade_class(path: Path, folder: GradeFolder, marker: Marker, jobs: int) -> str:
     """Write every grade file and report, and return a summary."""
+    tqdm.set_lock(threading.RLock())  # its own lock starts a process, which would outlive us
     finished: dict[str, Result] = {}
 
     def grade(submission: Submission) -> None:
