@@ -1,6 +1,7 @@
 """What must hold for every estimator, on ordinary data and on the hard kinds."""
 
 import _thread
+import signal
 import threading
 import tracemalloc
 
@@ -311,6 +312,15 @@ def test_a_failed_fit_leaves_the_model_as_it_was(model, bad):
     assert_array_equal(answers(fitted, QUERIES), expected)
 
 
+@pytest.fixture
+def ctrl_c():
+    """Make Ctrl-C act even where the tests run as a background job, which ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize("cores", [1, 2])
 def test_ctrl_c_stops_long_work_and_its_threads(cores, monkeypatch):
     monkeypatch.setattr(blocks, "_cores", lambda: cores)
@@ -328,6 +338,7 @@ def test_ctrl_c_stops_long_work_and_its_threads(cores, monkeypatch):
     assert threading.active_count() == threads
 
 
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_in_a_long_fit_leaves_nothing_fitted():
     model = cl.BayesClassifier(cl.KernelDensity(bandwidth="least-squares-cv"))
     samples = np.random.default_rng(0).normal(size=25_000)
