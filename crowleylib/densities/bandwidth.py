@@ -43,9 +43,9 @@ def sheather_jones(X: FloatArray, s: FloatArray) -> FloatArray:
 def likelihood_cv(X: FloatArray, s: FloatArray) -> FloatArray:
     """Return the multiple of s under which each sample is likeliest, given all the others."""
 
-    def loss(X: FloatArray, s: FloatArray, factor: float) -> float:
-        log_sums = log_leave_one_out_sums(X, factor * s)
-        return X.shape[1] * np.log(factor) - log_sums.mean()
+    def loss(X: FloatArray, s: FloatArray, factors: FloatArray) -> float:
+        log_sums = log_leave_one_out_sums(X, factors * s)
+        return np.log(factors).sum() - log_sums.mean()
 
     # At an optimum, factor² is a weighted mean of squared distances, which cannot exceed 2.
     return _cross_validated(loss, X, s, widest=np.sqrt(2))
@@ -54,16 +54,16 @@ def likelihood_cv(X: FloatArray, s: FloatArray) -> FloatArray:
 def least_squares_cv(X: FloatArray, s: FloatArray) -> FloatArray:
     """Return the multiple of s that minimises ∫p̂² − (2/M) Σₘ p̂₋ₘ(xₘ)."""
 
-    def loss(X: FloatArray, s: FloatArray, factor: float) -> float:
+    def loss(X: FloatArray, s: FloatArray, factors: FloatArray) -> float:
         M, D = X.shape
-        others = logsumexp(log_leave_one_out_sums(X, np.sqrt(2) * factor * s))
+        others = logsumexp(log_leave_one_out_sums(X, np.sqrt(2) * factors * s))
         squared = np.logaddexp(others, np.log(M))  # each bump also meets itself
-        held_out = logsumexp(log_leave_one_out_sums(X, factor * s))
+        held_out = logsumexp(log_leave_one_out_sums(X, factors * s))
         log_size, sign = logsumexp(
             [squared - D / 2 * np.log(2), held_out], b=[1 / M, -2 / (M - 1)], return_sign=True
         )
-        # The score holds factor^(−D), which leaves a float's range. Its D-th root has its minima.
-        return sign * np.exp(log_size / D) / factor
+        # The score holds 1/V, which leaves a float's range. Its D-th root has the same minima.
+        return sign * np.exp(log_size / D - np.log(factors).mean())
 
     return _cross_validated(loss, X, s, widest=2.5)
 
@@ -127,21 +127,29 @@ def _solve_the_equation(x: FloatArray) -> float:
 
 
 def _cross_validated(
-    loss: Callable[[FloatArray, FloatArray, float], float],
+    loss: Callable[[FloatArray, FloatArray, FloatArray], float],
     X: FloatArray,
     s: FloatArray,
     widest: float,
 ) -> FloatArray:
-    """Return factor·s at the widest local minimum of the loss above half the rounding step."""
+    """Return factor·s at the widest local minimum of the loss.
+
+    No feature goes below half of its rounding step. Each stops there on its own, so that one coarse
+    feature does not blur all the others.
+    """
     _refuse_many(len(X), "samples")
     if not (kept := varying(X)).any():
         return silverman(X, s)
-    X, spread = X[:, kept], s[kept]
-    floor = np.log(max(_rounding_step(x) / 2 / size for x, size in zip(X.T, spread, strict=True)))
+    X, floors = X[:, kept], np.zeros(len(s))
+    floors[kept] = [_rounding_step(x) / 2 for x in X.T] / s[kept]
+    floor = np.log(floors[kept].min())
+
+    def factors(log_factor: float) -> FloatArray:
+        return np.maximum(np.exp(log_factor), floors)
 
     @cache
     def log_loss(log_factor: float) -> float:
-        return loss(X, spread, np.exp(log_factor))
+        return loss(X, s[kept], factors(log_factor)[kept])
 
     stride = np.log(1.2)
     high = here = max(np.log(widest), floor)
@@ -153,13 +161,13 @@ def _cross_validated(
     else:
         found = minimize_scalar(log_loss, bounds=(low, high), options={"xatol": 1e-4})
     if found.x > floor + 1e-3:
-        return np.exp(found.x) * s
+        return factors(found.x) * s
     warnings.warn(
         "Cross-validation keeps improving as the bandwidth shrinks, as it does on rounded data, "
         "so half the rounding step is used. Consider 'silverman', or a width of your own.",
         stacklevel=5,
     )
-    return np.exp(floor) * s
+    return factors(floor) * s
 
 
 def _rounding_step(values: FloatArray) -> float:

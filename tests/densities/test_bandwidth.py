@@ -132,3 +132,21 @@ def test_leave_one_out_sums_equal_the_plain_ones(M, far):
     np.fill_diagonal(exponents, -np.inf)
     found = log_leave_one_out_sums(X, np.array([0.3, 0.7]))
     assert_allclose(found, logsumexp(exponents, axis=1), rtol=1e-12, atol=1e-7)
+
+
+@pytest.mark.parametrize("rule", ["likelihood-cv", "least-squares-cv"])
+def test_a_rare_flag_does_not_blur_the_other_feature(rule):
+    x, flag = np.random.default_rng(0).normal(size=300), np.arange(300) < 3
+    X, others = np.c_[x, flag], ~np.eye(300, dtype=bool)
+
+    def loss(w):
+        def bumps(scale):
+            return norm.pdf(X[:, None] - X, scale=scale * np.array([w, 0.5])).prod(axis=2)
+
+        held_out = (bumps(1) * others).sum(axis=1) / 299
+        if rule == "likelihood-cv":
+            return -np.log(held_out).mean()
+        return bumps(np.sqrt(2)).mean() - 2 * held_out.mean()
+
+    best = min(np.geomspace(0.1, 1, 48), key=loss)
+    assert KernelDensity(bandwidth=rule).fit(X).bandwidth_ == pytest.approx([best, 0.5], rel=0.03)
