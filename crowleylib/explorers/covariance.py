@@ -58,7 +58,7 @@ class ShrinkageExplorer(Explorer):
     """One Normal for each species, fitted to a few penguins and tried on the held-out half."""
 
     alt = "A few penguins of each species with their fitted ellipse, over the decided regions."
-    size = (8.0, 3.8)
+    size = (8.0, 4.1)
 
     def __init__(self) -> None:
         self.training, self.held_out = bill_halves()

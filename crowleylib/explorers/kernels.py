@@ -91,7 +91,7 @@ class ParzenExplorer(Explorer):
     """The regions of a Parzen classifier on the penguins' bills, trained on half of them."""
 
     alt = "Penguins by bill length and depth, over the regions where each species is decided."
-    size = (8.0, 3.8)
+    size = (8.0, 4.1)
 
     def __init__(self) -> None:
         self.training, self.held_out = bill_halves()

@@ -121,7 +121,7 @@ class NeighborsVoteExplorer(Explorer):
     """The regions of both nearest-neighbour classifiers, with their spheres round a query."""
 
     alt = "Penguins over the regions where each species is decided, with circles round a query."
-    size = (8.0, 3.8)
+    size = (8.0, 4.1)
 
     def __init__(self) -> None:
         self.training, self.held_out = bill_halves()
