@@ -15,6 +15,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from threadpoolctl import threadpool_limits
 
+from .datasets import shuffled_by_class
 from .decisions.bayes import BayesClassifier
 from .decisions.histogram_ratio import HistogramRatioClassifier
 from .decisions.neighbors import NeighborsClassifier
@@ -62,9 +63,7 @@ def deal_folds(y: ArrayLike, folds: int = 5, seed: int = 0) -> NDArray[np.intp]:
     labels = np.asarray(y)
     if whole_number(folds, "folds", 2) > len(labels):
         raise ValueError(f"{len(labels)} samples cannot fill {folds} folds. Use fewer folds.")
-    order = np.random.default_rng(seed).permutation(len(labels))
-    order = order[np.argsort(labels[order], kind="stable")]
-    return np.argsort(order) % folds
+    return np.argsort(shuffled_by_class(labels, seed)) % folds
 
 
 def first_samples(y: ArrayLike, M: int, seed: int = 0) -> NDArray[np.intp]:

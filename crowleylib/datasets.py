@@ -47,6 +47,12 @@ def penguins(*features: str) -> tuple[FloatArray, NDArray[np.str_]]:
     return table[columns].to_numpy(float, copy=True), table["species"].to_numpy(str)
 
 
+def shuffled_by_class(labels: NDArray, seed: int) -> NDArray[np.intp]:
+    """Return the rows class by class, in random order within each, ready to be dealt out."""
+    order = np.random.default_rng(seed).permutation(len(labels))
+    return order[np.argsort(labels[order], kind="stable")]
+
+
 def halves(X: ArrayLike, y: ArrayLike, seed: int = 0) -> tuple[tuple[NDArray, NDArray], ...]:
     """Return (X, y) for training and (X, y) to hold out, with each class shared evenly at random.
 
@@ -55,8 +61,7 @@ def halves(X: ArrayLike, y: ArrayLike, seed: int = 0) -> tuple[tuple[NDArray, ND
     samples, labels = np.asarray(X), np.asarray(y)
     if len(samples) != len(labels):
         raise ValueError(f"X has {len(samples)} samples, but y has {len(labels)}. Label each one.")
-    order = np.random.default_rng(seed).permutation(len(labels))
-    order = order[np.argsort(labels[order], kind="stable")]
+    order = shuffled_by_class(labels, seed)
     return tuple((samples[rows], labels[rows]) for rows in (order[::2], order[1::2]))
 
 

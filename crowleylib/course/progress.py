@@ -9,6 +9,7 @@ from ..checks.judging import Status
 from .grading.marking import Marker
 from .grading.results import Result, SheetResult
 from .grading.submissions import one_submission
+from .grading.tables import max_total
 
 
 def progress_lines(folder: Path, marker: Marker, jobs: int) -> Iterator[str]:
@@ -30,8 +31,7 @@ def progress_lines(folder: Path, marker: Marker, jobs: int) -> Iterator[str]:
         sheet = result.sheets.get(name)
         points, state = (sheet.points, _state(sheet)) if sheet else (0, "no readable sheet found")
         yield f"{name:{width}}  {points:2} of {possible:2}  {state}"
-    possible = sum(exercise.points for exercises in sheets().values() for exercise in exercises)
-    yield f"{'Total':{width}}  {result.points} of {possible}"
+    yield f"{'Total':{width}}  {result.points} of {max_total(sheets())}"
     yield from (f"Note: {note}" for note in [*result.faults, *result.notes])
     yield ""
     yield _next_step(result)
