@@ -6,6 +6,7 @@ Judging is kept apart, in `judging`, so that a grader can do it outside the stud
 import dis
 import inspect
 import linecache
+import math
 import sys
 import traceback
 import warnings
@@ -78,15 +79,21 @@ def plain(value: Any) -> Any:
     """Return numbers, text, None and nested lists of them; anything else is {"type": its name}."""
     room = MAX_VALUES
 
-    def convert(value: Any) -> Any:
+    def spend(count: int) -> None:
         nonlocal room
+        if (room := room - count) < 0:
+            raise ValueError(f"The result holds more than {MAX_VALUES:,} values. Check its shape.")
+
+    def convert(value: Any) -> Any:
         if hasattr(value, "toarray"):
             value = value.toarray()
         if hasattr(value, "__array__") and not isinstance(value, type):
-            value = np.asarray(value)
-            value = value.tolist() if value.size <= room else range(value.size)
-        if (room := room - 1) < 0:
-            raise ValueError(f"The result holds more than {MAX_VALUES:,} values. Check its shape.")
+            array = np.asarray(value)
+            spend(math.prod(n or 1 for n in array.shape))  # an empty row takes room too
+            value = array.tolist()
+            if np.can_cast(array.dtype, float):  # plain already
+                return value
+        spend(1)
         if value is None or isinstance(value, bool | int):
             return value
         if isinstance(value, str):
