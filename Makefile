@@ -8,8 +8,9 @@ BIN = .venv/bin
 lab: .venv/has-lab
 	$(BIN)/crowley lab $(ARGS)
 
+# Reordering by number of tests would leave the slow one-test files for last, on one core.
 test: .venv/has-test
-	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
