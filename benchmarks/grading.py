@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from crowleylib.course.workbook import material
+from crowley.workbook import material
 
 from .timing import print_head, print_row
 
@@ -91,7 +91,7 @@ def grading() -> None:
             folder, out = Path(top, f"{kind} {size}"), Path(top, f"{kind} {size} graded")
             sheets, totals, found = zip(*kinds[kind] * (size // len(kinds[kind])), strict=True)
             make_class(folder, size, list(sheets))
-            seconds, peak = measure("crowleylib.course", "grade", folder, "--out", out)
+            seconds, peak = measure("crowley", "grade", folder, "--out", out)
             if sorted(column(out / "grades.csv", "total")) != sorted(totals):
                 raise RuntimeError(f"wrong grades in the class {kind!r}")
             if sum(map(bool, column(out / "exercises.csv", "line"))) != sum(found):

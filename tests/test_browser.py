@@ -12,7 +12,7 @@ import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect, sync_playwright
 
-from crowleylib.course.sheets import notebook_of
+from crowley.sheets import notebook_of
 from crowleylib.explorers import TOPICS
 
 BROWSER = next(
@@ -51,7 +51,7 @@ def student(lab_in, tmp_path_factory):
     settings = folder / "CONFIG/lab/user-settings/@jupyterlab/notebook-extension"
     settings.mkdir(parents=True)  # one cell will show every explorer
     (settings / "tracker.jupyterlab-settings").write_text('{"maxNumberOutputs": 200}')
-    command = sys.executable, "-m", "crowleylib.course"
+    command = sys.executable, "-m", "crowley"
     with lab_in(folder, *command) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=BROWSER, args=QUIET)
         window = browser.new_context(viewport={"width": 1400, "height": 1000})

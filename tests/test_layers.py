@@ -19,7 +19,6 @@ LAYERS = [
     "plots",
     "explorers",
     "checks",
-    "course",
 ]
 
 

@@ -22,7 +22,7 @@ from nbclient import NotebookClient
 from PIL import Image
 
 from crowleylib.checks.catalogue import sheets
-from crowleylib.course.sheets import notebook_of, sheet_from_solution
+from crowley.sheets import notebook_of, sheet_from_solution
 from crowleylib.explorers.outputs import WIDGET
 from crowleylib.plots.style import small_png
 

@@ -15,7 +15,7 @@ from crowleylib.checks.catalogue import sheets
 from crowleylib.checks.exercise import ByHand
 from crowleylib.checks.judging import Status, draw_cases, judge, outcomes_of
 from crowleylib.checks.student import assess
-from crowleylib.course.sheets import sheet_from_solution
+from crowley.sheets import sheet_from_solution
 
 ROOT = Path(__file__).parents[2]
 SEEDS = range(12)

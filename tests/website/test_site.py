@@ -182,7 +182,7 @@ def test_neither_the_site_nor_its_wheel_holds_what_was_left_out(site):
     (wheel,) = site.glob("*.whl")
     with ZipFile(wheel) as packed:
         names = [*packed.namelist(), *(path.as_posix() for path in site.rglob("*"))]
-    assert f"crowleylib/course/material/{LESSON}.ipynb" in names
+    assert f"crowley/material/{LESSON}.ipynb" in names
     assert not [name for name in names if re.search(r"/solutions/|/02_ratio", name)]
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from crowleylib.course.workbook import is_handed_out, last_lesson
+from crowley.workbook import is_handed_out, last_lesson
 
 ROOT = Path(__file__).parents[2]
 COPIES = "colab"

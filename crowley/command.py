@@ -1,0 +1,40 @@
+"""The `crowley` command."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from crowleylib import __version__
+from .commands.marking import grade
+from .commands.returning import export
+from .commands.setting import gradescope, sheet
+from .commands.studying import init, lab, progress
+
+
+class _Commands(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(
+                errors="backslashreplace"
+            )  # a pipe on Windows lacks most letters
+        return super().main(*args, **options)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (ValueError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[init, lab, progress, grade, export, sheet, gradescope],
+    context_settings={"show_default": True, "help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__)
+def main() -> None:
+    """A workbook on Bayesian recognition: study it, or grade a class."""

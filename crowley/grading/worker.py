@@ -1,0 +1,145 @@
+"""The process in which one notebook runs: a `shell` that takes orders from `session`.
+
+Orders arrive pickled on standard input, and each reply is one line of JSON, since the grader must
+not unpickle what a student's process wrote. No solution ever comes here, and expected results
+come only once the points are settled, for the search.
+"""
+
+import asyncio
+import io
+import json
+import os
+import pickle
+import random
+import signal
+import sys
+from typing import Any
+
+import numpy as np
+
+from crowleylib.checks.attempt import Outcome, attempt
+from .limits import PRINTED_MB
+from .shell import start_shell
+
+
+class TooMuchOutput(BaseException):
+    """Not an Exception, so that a student's `except Exception` does not swallow it."""
+
+
+class _Sink(io.TextIOWrapper):
+    """Counts what is printed, and keeps none of it."""
+
+    printed = 0
+
+    def write(self, text: str) -> int:
+        self.printed += len(text)
+        if self.printed > PRINTED_MB * 10**6:
+            raise TooMuchOutput(f"more than the limit of {PRINTED_MB} MB was printed")
+        return len(text)
+
+
+class _Orders:
+    """A method for each order. As in a kernel, they run in the main thread's event loop."""
+
+    def __init__(self) -> None:
+        self._shell = start_shell()
+        self._origins: dict[str, int] = {}
+
+    async def cell(self, number: int, source: str) -> Outcome | None:
+        """Run a cell, and return its error."""
+        shell = self._shell
+        before = {name: id(value) for name, value in shell.user_ns.items()}
+        code = self._awaiting_code(source)
+        result = (
+            await shell.run_cell_async(source, store_history=True, transformed_cell=code)
+            if code
+            else shell.run_cell(source, store_history=True)
+        )
+        for name, value in list(shell.user_ns.items()):
+            if isinstance(name, str) and before.get(name) != id(value):
+                self._origins[name] = number
+        if (error := result.error_before_exec or result.error_in_exec) is None:
+            return None
+        message = str(error)
+        if isinstance(error, SyntaxError) and error.lineno:
+            message = f"{error.msg} (line {error.lineno})"
+        return {"error": type(error).__name__, "message": message[:500], "line": ""}
+
+    def _awaiting_code(self, source: str) -> str | None:
+        """Return the cell as plain Python, if it has `await` outside any function."""
+        try:
+            code = self._shell.transform_cell(source)
+        except Exception:  # running the cell reports it
+            return None
+        return code if self._shell.should_run_async(source, transformed_cell=code) else None
+
+    async def origins(self) -> dict[str, int]:
+        """Return the cell that last changed each name."""
+        return self._origins
+
+    async def attempt(self, *arguments: Any) -> list[Outcome]:
+        """Try one answer."""
+        return attempt(self._shell.user_ns, *arguments)
+
+    async def search(self, name: str, targets: Any) -> Any:
+        """Look for the faulty line of one answer."""
+        from crowleylib.checks.slips.program import copy_of
+        from crowleylib.checks.slips.search import search
+
+        program = copy_of(self._shell.user_ns.get(name))
+        return program and search(program, targets)
+
+
+def _limit_and_seed(memory_mb: int, seed: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        for kind, size in (
+            (resource.RLIMIT_AS, memory_mb),
+            (resource.RLIMIT_FSIZE, memory_mb),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            ceiling = resource.getrlimit(kind)[1]
+            limit = size << 20 if ceiling == resource.RLIM_INFINITY else min(size << 20, ceiling)
+            resource.setrlimit(kind, (limit, limit))
+    random.seed(seed)
+    np.random.seed(seed % 2**32)  # noqa: NPY002 (students use the global generator)
+
+
+def _carry_out(order: Any, loop: asyncio.AbstractEventLoop) -> Any:
+    """Return the order's reply. Only the grader's own signal interrupts it, and Ctrl-C does not."""
+    task = loop.create_task(order)
+    _on_time_limit(signal.default_int_handler)
+    try:
+        return loop.run_until_complete(task)
+    except KeyboardInterrupt:  # the cell was waiting, so the interrupt met the loop itself
+        task.cancel()
+        return loop.run_until_complete(task)
+    finally:
+        _on_time_limit(signal.SIG_IGN)
+
+
+def _on_time_limit(handler: Any) -> None:
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, handler)
+
+
+def main() -> None:
+    """Serve orders until the grader ends this process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    _limit_and_seed(*pickle.load(incoming))
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
+    own_id, orders = os.getpid(), _Orders()
+    os.dup2(nowhere, 2)  # until here, an error is the installation's and the teacher must see it
+    reply: Any = None
+    while os.getpid() == own_id:  # a child that the student forked must not answer too
+        replies.write(json.dumps(reply).encode() + b"\n")
+        replies.flush()
+        order, *arguments = pickle.load(incoming)
+        sys.stdout = sys.stderr = _Sink(open(os.devnull, "wb"), "utf-8")  # noqa: SIM115
+        reply = _carry_out(getattr(orders, order)(*arguments), loop)
+    os._exit(0)

@@ -1,6 +1,0 @@
-"""`python -m crowleylib.course` is the `crowley` command, for where that is not on the PATH."""
-
-from .command import main
-
-if __name__ == "__main__":
-    main(prog_name="crowley")

@@ -1,0 +1,254 @@
+"""`crowley init` and `crowley progress`, and whole workbooks through the grader."""
+
+import errno
+import json
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
+from pathlib import Path
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from nbformat import v4
+
+from crowleylib.checks.catalogue import all_exercises, sheets
+from crowleylib.checks.exercise import ByHand
+from crowleylib.checks.verdict import Status
+from crowley.command import main
+from crowley.grading.marking import Marker
+from crowley.grading.results import Mark, Result, SheetResult
+from crowley.progress import progress_lines
+from crowley.workbook import material, update_workbook
+
+POSSIBLE = sum(exercise.points for exercises in sheets().values() for exercise in exercises)
+LESSON, WAITING = "notebooks/01_a.ipynb", "new-versions/notebooks/01_a.ipynb"
+SHEET = "exercises/09_univariate_normal.ipynb"
+FIRST_RELEASE = Path(__file__).with_name("first_release_sheet_09.json").read_text("utf-8")
+
+
+def notebook(text, **metadata):
+    cell = v4.new_code_cell(text, id="one", metadata=metadata)
+    return nbformat.writes(v4.new_notebook(cells=[cell]))
+
+
+def run_and_saved(text, edit=""):
+    """Return the notebook as JupyterLab saves it after Shift+Enter in every cell."""
+    saved = nbformat.reads(text, 4)
+    for count, cell in enumerate(saved.cells, 1):
+        if cell.cell_type == "code":
+            cell.update(execution_count=count, outputs=[v4.new_output("stream", text="out")])
+            cell.metadata.update(trusted=True, scrolled=True)
+    saved.cells.append(v4.new_code_cell(edit, id="added"))
+    saved.metadata["language_info"] = {"name": "python", "version": "3.12.1"}
+    return nbformat.writes(saved)
+
+
+def contents(folder):
+    paths = folder.rglob("*.ipynb")
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+@pytest.fixture
+def book(tmp_path):
+    return tmp_path / "my wörk"
+
+
+@pytest.fixture
+def publish(tmp_path, book, lay_out):
+    """Give a function that changes the course, and then brings the workbook up to date."""
+    return lambda files, **options: update_workbook(
+        book, source=lay_out(tmp_path / "course", files), **options
+    )
+
+
+def test_a_lesson_that_was_only_run_keeps_its_outputs_until_it_is_replaced(book, publish, lay_out):
+    publish({LESSON: notebook("one")})
+    lay_out(book, run := {LESSON: run_and_saved(notebook("one"))})
+    publish({})
+    assert contents(book) == run
+    for new in [notebook("one", tags=["hide-input"]), notebook("two")]:
+        assert publish({LESSON: new}).updated == [LESSON]
+        assert contents(book) == {LESSON: new}
+        lay_out(book, {LESSON: run_and_saved(new)})
+
+
+@pytest.mark.parametrize("mine", [run_and_saved(notebook("one"), "# my note"), "{damaged", "[]"])
+def test_an_edit_is_kept_with_one_new_version_waiting(book, publish, lay_out, mine):
+    publish({LESSON: notebook("one")})
+    lay_out(book, {LESSON: mine})
+    publish({LESSON: notebook("one", tags=["hide-input"])})
+    assert contents(book) == {LESSON: mine}
+    for new in map(notebook, ["two", "three", "one"]):
+        assert publish({LESSON: new}).beside == {LESSON: WAITING}
+        assert contents(book) == {LESSON: mine, WAITING: new}
+        lay_out(book, {WAITING: run_and_saved(new)})
+    (book / WAITING).unlink()
+    assert not publish({}).beside
+
+
+def test_an_edit_in_the_waiting_version_is_kept_too(book, publish, lay_out):
+    publish({LESSON: notebook("one")})
+    lay_out(book, {LESSON: notebook("mine"), WAITING: notebook("also mine")})
+    moved = publish({LESSON: notebook("two")}).moved[WAITING]
+    assert contents(book) == {
+        LESSON: notebook("mine"),
+        moved: notebook("also mine"),
+        WAITING: notebook("two"),
+    }
+
+
+def test_a_file_that_is_started_afresh_has_nothing_waiting(book, publish, lay_out):
+    publish({LESSON: notebook("one")})
+    lay_out(book, {LESSON: notebook("mine")})
+    publish({LESSON: notebook("two")})
+    (book / LESSON).unlink()
+    publish({})
+    assert contents(book) == {LESSON: notebook("two")}
+
+
+@pytest.mark.parametrize("damage", ["", "[1]", '{"files": {}, "texts": 3}', '{"through": "x"}'])
+def test_a_damaged_record_loses_no_edit(book, publish, lay_out, damage):
+    lay_out(book, {LESSON: notebook("mine"), ".crowley/workbook.json": damage})
+    publish({LESSON: notebook("one")})
+    assert contents(book) == {LESSON: notebook("mine"), WAITING: notebook("one")}
+
+
+@pytest.mark.parametrize("edit", ["", "answer = 3"])
+def test_a_workbook_of_the_first_release_upgrades(book, publish, lay_out, edit):
+    def twin(text):
+        return SHEET.replace(".ipynb", f".new-{sha256(text.encode()).hexdigest()[:6]}.ipynb")
+
+    record = {"format": 1, "files": {SHEET: sha256(FIRST_RELEASE.encode()).hexdigest()}}
+    own, worked_in = run_and_saved(FIRST_RELEASE, edit), {twin("other"): notebook("mine")}
+    idle = {twin(FIRST_RELEASE): run_and_saved(FIRST_RELEASE), twin("unopened"): "unopened"}
+    lay_out(book, {SHEET: own, ".crowley/workbook.json": json.dumps(record), **worked_in, **idle})
+    publish({SHEET: (new := notebook("new"))})
+    expected = {SHEET: own, f"new-versions/{SHEET}": new} if edit else {SHEET: new}
+    assert contents(book) == expected | worked_in
+
+
+def test_the_course_is_handed_out_week_by_week(book, publish):
+    names = ["notebooks/terms", "notebooks/05_a", "exercises/06_b", "exercises/06b_lab"]
+    names = [f"{name}.ipynb" for name in [*names, "solutions/06b_lab", "notebooks/10_c"]]
+    publish(dict.fromkeys(names, notebook("one")), through="5", solutions=False)
+    for options, due in [
+        ({}, 2),
+        ({"through": "06"}, 4),
+        ({"through": "06b", "solutions": True}, 5),
+        ({"through": "00"}, 5),  # nothing is taken back
+        ({"through": "all"}, 6),
+    ]:
+        publish({}, **options)
+        assert set(contents(book)) == set(names[:due])
+    for through, message in [("11", "ends with 10"), ("week 3", "such as 05"), ("-1", "such as")]:
+        with pytest.raises(ValueError, match=message):
+            publish({}, through=through)
+
+
+def test_with_nothing_to_do_a_full_disk_is_no_obstacle(book, publish, tmp_path, monkeypatch):
+    def full(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    publish({LESSON: notebook("one")})
+    monkeypatch.setattr(Path, "write_bytes", full)
+    publish({})
+    (tmp_path / "course" / LESSON).write_text(notebook("two"))
+    with pytest.raises(OSError, match=r"Could not write .*01_a\.ipynb: No space left"):
+        publish({})
+    assert contents(book) == {LESSON: notebook("one")}
+
+
+def test_several_inits_at_once_agree(book):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(update_workbook, [book] * 4))
+    assert all(text == (material() / n).read_text("utf-8") for n, text in contents(book).items())
+    assert not list(book.rglob("*.partial"))
+
+
+def test_lab_opens_lesson_00_until_there_are_tabs_to_return_to(book, monkeypatch):
+    def started(*options):
+        result = CliRunner().invoke(main, ["lab", str(book), "--through=01", *map(str, options)])
+        assert result.exit_code == 0, result.output
+        return dict(option.split("=") for option in calls.pop())
+
+    calls = []
+    monkeypatch.setattr("jupyterlab.labapp.main", calls.append)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    first = started()
+    assert first["--LabApp.default_url"] == "/lab/tree/notebooks/00_notation.ipynb"
+    Path(first["--LabApp.workspaces_dir"], "default.jupyterlab-workspace").mkdir(parents=True)
+    assert started()["--LabApp.default_url"] == "/lab"
+    inside = started("--notebook-dir", book / "notebooks")
+    assert inside["--ServerApp.root_dir"] == str(book.resolve() / "notebooks")
+    assert inside["--LabApp.default_url"] == "/lab/tree/00_notation.ipynb"
+    assert started(f"--notebook-dir={book}/exercises")["--LabApp.default_url"] == "/lab"
+
+
+def test_the_courses_own_folder_is_no_workbook():
+    with pytest.raises(ValueError, match="another folder"):
+        update_workbook(material())
+
+
+def test_progress_gives_the_score_and_the_next_step(tmp_path, sheet, lay_out, crowley):
+    assert "crowley init" in crowley("progress", cwd=tmp_path, succeeds=False)
+    crowley("init", "--solutions", "--through", "05", cwd=tmp_path)
+    exercises = tmp_path / "workbook" / "exercises"
+    lay_out(exercises, {"05_kernel_density.ipynb": sheet().swap("(M * w**D)", "(M * w)")})
+    report = crowley("progress", cwd=exercises)
+    assert re.search(r"05_kernel_density +7 of +9 +1 to mend", report)
+    assert report.count("not started") == 4
+    due = sum(e.points for name, sheet in sheets().items() if name < "06" for e in sheet)
+    assert re.search(rf"Total +7 of {due}\n", report)
+    assert (
+        "Next: parzen_density in exercises/05_kernel_density.ipynb. This is right for D = 1"
+        in report
+    )
+
+
+def test_progress_leaves_a_written_answer_to_the_teacher(book, monkeypatch):
+    def report(*verdicts):
+        marks = [
+            Mark(f"e{i}", 0, 1, status, message, detail, False, "01.ipynb", line=message[14:20])
+            for i, (status, message, detail) in enumerate(verdicts)
+        ]
+        result = Result("me", sheets={next(iter(sheets())): SheetResult("01.ipynb", marks, [])})
+        monkeypatch.setattr(Marker, "mark", lambda *arguments: result)
+        return "\n".join(progress_lines(book, Marker.of(seed=0, timeout=1, memory_mb=500), 1))
+
+    update_workbook(book, through="01")
+    written = Status.AWAITING, "", ""
+    finished = report(written, (Status.RIGHT, "", ""))
+    assert "  1 written and waiting for a teacher\n" in finished
+    assert (
+        "a teacher marks the rest. Well done! For more, run `crowley init --through 02`" in finished
+    )
+    slips = [(Status.WRONG_VALUE, f"One change in line {n}.", f"{n}   x.sum(0)") for n in (3, 7)]
+    unfinished = report(written, *slips)
+    assert "2 to mend, 1 written and waiting" in unfinished
+    assert "    e2: One change in line 7.\n        7   x.sum(0)\n" in unfinished
+    assert unfinished.endswith("e1 in exercises/01.ipynb. One change in line 3.\n    3   x.sum(0)")
+
+
+def test_solutions_earn_everything_and_lessons_are_not_sheets(tmp_path, lay_out, crowley, rows):
+    for student, folder in {"solver": "solutions", "reader": "notebooks"}.items():
+        notebooks = Path(material(), folder).glob("*.ipynb")
+        lay_out(tmp_path / "in" / student, {path.name: path.read_bytes() for path in notebooks})
+    crowley("grade", tmp_path / "in", "--out", tmp_path / "out")
+    grades = rows(tmp_path / "out" / "grades.csv")
+    assert grades["solver"]["total"] == "awaiting marks"
+    assert grades["solver"]["max_total"] == str(POSSIBLE)
+    assert grades["reader"]["status"].startswith("not graded; no sheet")
+    results = json.loads(next((tmp_path / "out" / "results").glob("solver*")).read_bytes())
+    marks = {m["exercise"]: m["status"] for s in results["sheets"].values() for m in s["marks"]}
+    assert marks == {
+        name: "awaiting marks" if isinstance(exercise, ByHand) else "right"
+        for name, exercise in all_exercises().items()
+    }
+    assert not [sheet["mishaps"] for sheet in results["sheets"].values() if sheet["mishaps"]]
+
+
+def test_init_inside_a_workbook_makes_no_second_one(tmp_path, crowley):
+    update_workbook(tmp_path)
+    assert "0 files added" in crowley("init", cwd=tmp_path / "exercises")
