@@ -12,15 +12,18 @@ COLAB_TESTS += tests/explorers/test_outputs.py tests/explorers/test_photograph.p
 COLAB_TESTS += tests/explorers/test_every_explorer.py::test_controls_at_their_ends_together
 COLAB_TESTS += tests/test_plots_style.py tests/checks/slips/test_search.py tests/checks/test_places.py
 
-.PHONY: lab site test test-colab test-site lint benchmark
+.PHONY: lab sheets site test test-colab test-site lint benchmark
 
 lab: .venv/has-lab
 	$(BIN)/crowley lab $(ARGS)
 
-# docs/publishing.md explains the four settings.
+sheets: .venv/has-lab
+	$(BIN)/python -m tools.sheets
+
+# docs/publishing.md explains the settings.
 site: .venv/has-site
 	$(BIN)/python -m tools.website --through "$(THROUGH)" --solutions "$(or $(SOLUTIONS),no)" \
-		--address "$(ADDRESS)" --repository "$(REPOSITORY)" $(ARGS)
+		--course "$(COURSE)" --week "$(WEEK)" --address "$(ADDRESS)" --repository "$(REPOSITORY)" $(ARGS)
 
 # Reordering by number of tests would leave the slow one-test files for last, on one core.
 test: .venv/has-test

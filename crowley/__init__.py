@@ -1,1 +1,1 @@
-"""The `crowley` command: a student's workbook folder, making sheets, and grading them."""
+"""The `crowley` command: a student's workbook, a teacher's course and sheets, and grading."""

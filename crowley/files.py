@@ -27,6 +27,12 @@ def write_whole(path: Path, content: bytes) -> None:
             partial.unlink()
 
 
+def write_all(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write each file at its path from the folder."""
+    for name, content in files.items():
+        write_whole(folder / name, content)
+
+
 def zipped(files: Mapping[str, bytes]) -> bytes:
     """Return a zip of these files, in which scripts may be run."""
     with zipfile.ZipFile(content := BytesIO(), "w") as archive:

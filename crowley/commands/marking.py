@@ -1,21 +1,29 @@
 """`crowley grade`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
 from ..grading.limits import MEMORY_MB
+from ..platforms import Request
+from .exporting import deliver
 from .options import (
     CHECKS,
     CORES,
     FILE,
     FOLDER,
+    course_option,
+    graded_week_option,
     partial_option,
     stop_once_on_signals,
     timeout_option,
     visibility_option,
 )
+
+if TYPE_CHECKING:
+    from ..grading.marking import Marker
 
 
 @click.command()
@@ -39,11 +47,13 @@ from .options import (
     "--sheet", "chosen", multiple=True, metavar="NN", help="Grade only this sheet; may be repeated."
 )
 @click.option("--checks", type=CHECKS, multiple=True, help="A Python file of private exercises.")
+@course_option
+@graded_week_option
 @partial_option
 @click.option(
     "--resume",
     is_flag=True,
-    help="Keep the results in DIR. Grade what is new, or may gain from a higher limit.",
+    help="Keep the results in DIR. Grade what is new or changed, or may gain from a higher limit.",
 )
 @click.option("--overwrite", is_flag=True, help="Replace the grades in DIR. Marks by hand stay.")
 @click.option("--gradescope", type=FILE, help="Grade one submission, and write this results.json.")
@@ -57,6 +67,8 @@ def grade(
     seed: int | None,
     chosen: tuple[str, ...],
     checks: tuple[Path, ...],
+    course: Path | None,
+    week: int | None,
     partial: bool,
     resume: bool,
     overwrite: bool,
@@ -67,11 +79,12 @@ def grade(
 
     Students' code runs with your rights. This is no sandbox: see the teacher's guide.
     """
+    from ..courses import opened_course
     from ..grading.folder import GradeFolder
-    from ..grading.marking import Marker
+    from ..grading.marking import Marker, new_seed
     from ..grading.run import grade_class
+    from ..grading.selection import Selection
     from ..grading.session import CAN_CAP_MEMORY
-    from ..platforms.gradescope import grade_for_gradescope
 
     if (out is None) == (gradescope is None):
         raise click.UsageError("Give --out DIR for a class, or --gradescope FILE for one student.")
@@ -89,11 +102,32 @@ def grade(
         timeout = folder.run["timeout"] if source("timeout") is ParameterSource.DEFAULT else timeout
         memory = folder.run["memory_mb"] if source("memory") is ParameterSource.DEFAULT else memory
         partial = partial or folder.run.get("partial", False)
-    marker = Marker.of(seed, timeout, memory, chosen, checks, partial)
-    if gradescope:
-        click.echo(grade_for_gradescope(submissions, gradescope, marker, visibility))
-    elif folder:
-        try:
-            click.echo(grade_class(submissions, folder, marker, jobs))
-        except KeyboardInterrupt:
-            raise InterruptedError("Stopped. Add --resume to the same command to go on.") from None
+    seed = new_seed() if seed is None else seed
+    with opened_course(course) as opened:
+        marker = Marker(
+            Selection.of(opened, seed, chosen, checks, week), seed, timeout, memory, partial
+        )
+        if gradescope:
+            deliver("gradescope", _one_student(submissions, gradescope, marker, visibility))
+            click.echo(f"The seed was {seed}.")
+        elif folder:
+            try:
+                click.echo(grade_class(submissions, folder, marker, jobs))
+            except KeyboardInterrupt:
+                raise InterruptedError(
+                    "Stopped. Add --resume to the same command to go on."
+                ) from None
+
+
+def _one_student(path: Path, results: Path, marker: "Marker", visibility: str | None) -> Request:
+    """Grade everything at `path` as one student's."""
+    from ..grading.final import final_grade
+    from ..grading.outline import outline_of
+    from ..grading.submissions import one_submission
+
+    with one_submission(path) as submission:
+        result = marker.mark(submission)
+    outline = outline_of(marker.counted([result]))
+    grades = [final_grade(result, outline)]
+    private = marker.selection.private
+    return Request(grades, outline, results, results.parent, private, visibility=visibility)

@@ -19,6 +19,14 @@ timeout_option = click.option(
     metavar="SECONDS",
     help="Time for one cell or one exercise.",
 )
+course_option = click.option(
+    "--course",
+    type=click.Path(path_type=Path),
+    help="The folder or zip of a teacher's own course.  [default: the built-in one]",
+)
+graded_week_option = click.option(
+    "--week", type=click.IntRange(1), metavar="N", help="Grade the sheets of this week."
+)
 partial_option = click.option(
     "--partial", is_flag=True, help="Give a function the share of its cases that it passes."
 )

@@ -1,13 +1,35 @@
 """The subcommands that prepare what a teacher hands out."""
 
-import secrets
 from pathlib import Path
 
 import click
 
-from .options import CHECKS, FILE, partial_option, timeout_option, visibility_option
+from .options import (
+    CHECKS,
+    FILE,
+    FOLDER,
+    course_option,
+    graded_week_option,
+    partial_option,
+    timeout_option,
+    visibility_option,
+)
 
 CONTAINER_MB = 768  # Gradescope's default
+
+
+@click.command("course")
+@click.argument("folder", metavar="DIR", type=FOLDER)
+def start_course(folder: Path) -> None:
+    """Start your own course in DIR, with a copy of the built-in plan to edit."""
+    from crowleylib.checks.course import MATERIAL, PLAN
+
+    from ..files import write_whole
+
+    if (folder / PLAN).exists():
+        raise ValueError(f"{folder / PLAN} exists already. Edit it, or choose another folder.")
+    write_whole(folder / PLAN, (MATERIAL / PLAN).read_bytes())
+    click.echo(f"Wrote {folder / PLAN}. Edit its weeks, then try it with crowley init --course.")
 
 
 @click.command()
@@ -19,19 +41,19 @@ CONTAINER_MB = 768  # Gradescope's default
 )
 def sheet(checks: Path, out: Path | None, overwrite: bool, self_check: bool) -> None:
     """Make the sheet to hand out for CHECKS, a Python file of private exercises."""
-    import nbformat
+    from crowleylib.checks.catalogue import built_in_course
 
-    from ..examples import self_check_cells
     from ..files import write_whole
-    from ..private import load_private
-    from ..sheets import private_sheet
+    from ..sheets.examples import self_check_cells
+    from ..sheets.private import load_private, with_private
+    from ..sheets.rendering import Form, render
 
-    exercises, out = load_private(checks), out or checks.with_suffix(".ipynb")
-    if untold := [exercise.name for exercise in exercises if not exercise.task]:
-        raise ValueError(f"{untold[0]} has no task. Pass task=, or a docstring under @exercise.")
+    exercises = load_private(checks)
+    with_private(built_in_course().sheets(), [exercises])  # or it could not be graded
+    out = out or checks.with_suffix(".ipynb")
     _check_target(out, [checks], overwrite)
     cells, without = self_check_cells(exercises) if self_check else ({}, [])
-    write_whole(out, nbformat.writes(private_sheet(checks.stem, exercises, cells)).encode())
+    write_whole(out, render(exercises, Form(checked=False, self_checks=cells)))
     click.echo(f"Wrote {out}: {len(exercises)} exercise(s), without solutions, mistakes or hints.")
     if self_check:
         click.echo(f"{len(cells)} of them have a self-check. Only an @exercise function can.")
@@ -45,6 +67,8 @@ def sheet(checks: Path, out: Path | None, overwrite: bool, self_check: bool) -> 
 @click.command()
 @click.option("--sheet", "chosen", multiple=True, metavar="NN", help="A sheet of the course.")
 @click.option("--checks", type=CHECKS, multiple=True, help="A Python file of private exercises.")
+@course_option
+@graded_week_option
 @click.option(
     "--include", type=CHECKS, multiple=True, help="A data file that the private exercises read."
 )
@@ -67,6 +91,8 @@ def sheet(checks: Path, out: Path | None, overwrite: bool, self_check: bool) -> 
 def gradescope(
     chosen: tuple[str, ...],
     checks: tuple[Path, ...],
+    course: Path | None,
+    week: int | None,
     include: tuple[Path, ...],
     packages: tuple[str, ...],
     partial: bool,
@@ -78,28 +104,33 @@ def gradescope(
     overwrite: bool,
 ) -> None:
     """Build the autograder to upload to Gradescope. Options that name things may be repeated."""
+    from ..courses import opened_course
     from ..files import write_whole, zipped
-    from ..platforms.autograder import Autograder
+    from ..grading.marking import new_seed
+    from ..platforms.gradescope.autograder import Autograder
 
-    if not (chosen or checks):
-        raise click.UsageError("Say what to grade, with --sheet NN or --checks FILE.")
+    if not (chosen or checks or week):
+        raise click.UsageError("Say what to grade, with --sheet NN, --week N or --checks FILE.")
     _check_target(out, [*checks, *include], overwrite)
-    seed = secrets.randbelow(10**9) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     options = [f"--timeout={timeout:g}"]
     if partial:
         options.append("--partial")
     if visibility:
         options.append(f"--visibility={visibility}")
-    autograder = Autograder(chosen, checks, include, packages, seed, memory, options)
-    by_hand, automatic = autograder.points()
-    write_whole(out, zipped(autograder.files()))
+    with opened_course(course) as opened:
+        autograder = Autograder(
+            opened, week, chosen, checks, include, packages, seed, memory, options
+        )
+        by_hand, automatic = autograder.points()
+        write_whole(out, zipped(autograder.files()))
     click.echo(f"Wrote {out}, with seed {seed}. Set the autograder's points to {automatic:g}.")
     if by_hand:
         click.echo(f"Turn on manual grading for the {by_hand:g} points of texts and figures.")
 
 
 def _check_target(out: Path, inputs: list[Path], overwrite: bool) -> None:
-    from ..exam_files import source_files
+    from ..sheets.sources import source_files
 
     if not out.exists():
         return

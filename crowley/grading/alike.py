@@ -4,6 +4,7 @@ import ast
 from collections.abc import Collection, Iterator, Sequence
 
 from crowleylib.checks.verdict import Status
+
 from .listings import own_names, parsed
 from .results import Mark, Result
 

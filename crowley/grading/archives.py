@@ -12,10 +12,14 @@ from io import BytesIO, FileIO
 from pathlib import Path
 from typing import IO
 
-from .downloads import moodle_label
+from ..platforms import names_a_student
 from .limits import ZIP_ENTRIES, ZIP_MB, Refused
 
 UNOPENED_ARCHIVES = (".7z", ".rar", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2")
+WORK_FILE = re.compile(
+    rf"(.+?)(?:\.ipynb(?:\.\w+)?|\.zip|{'|'.join(map(re.escape, UNOPENED_ARCHIVES))})", re.I | re.S
+)
+"""A file that is a student's work by itself. Browsers add .txt or .json to a notebook's name."""
 _CLUTTER = ("__MACOSX", "__pycache__", "site-packages", "node_modules")
 # The shadows that macOS, iCloud and editors make of a file, under its name.
 _SHADOW = re.compile(r"^\._(?!\d+_assignsubmission)|^\.~|\.(icloud|swp)$")
@@ -87,9 +91,9 @@ def check_zip_limits(entries: list[Entry]) -> None:
 
 
 def _is_clutter(name: str) -> bool:
-    """Hidden files are, but in Moodle a student's own name may begin with a dot."""
+    """Hidden files are, but a student's own name in a download may begin with a dot."""
     if name.startswith("."):
-        return not moodle_label(name) or bool(_SHADOW.search(name))
+        return not names_a_student(name) or bool(_SHADOW.search(name))
     return name in _CLUTTER
 
 

@@ -1,7 +1,7 @@
 """The teacher's own marks, in by-hand.csv. They lie over the stored results, and change none."""
 
 import csv
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -12,6 +12,7 @@ from typing import Self
 
 from crowleylib.checks.exercise import Exercise
 from crowleylib.checks.verdict import Status
+
 from ..files import write_whole
 from ..spreadsheets import Row, Spreadsheet, folded, number_in
 from .outline import Outline, Question
@@ -55,7 +56,7 @@ class ByHand:
         cls,
         path: Path,
         students: dict[str, str],
-        sheets: Mapping[str, Sequence[Exercise | Question]],
+        sheets: Mapping[str, Iterable[Exercise | Question]],
         marked: Marked,
     ) -> Self:
         """Read the file, and refuse a bad row. `students` has each one's number on the platform.

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from crowleylib.checks.catalogue import sheets
+from crowleylib.checks.catalogue import built_in_course
+
 from ..spreadsheets import Spreadsheet
 from .by_hand import BY_HAND, ByHand
 from .folder import GradeFolder
@@ -28,8 +30,8 @@ class FinalGrade:
     """Why the teacher should look at the total before it goes out."""
 
 
-def final_grades(path: Path) -> list[FinalGrade]:
-    """Return the grade of each student in the folder's last run, with by-hand.csv as it is now."""
+def final_grades(path: Path) -> tuple[list[FinalGrade], Outline]:
+    """Return the grades of the folder's last run, with by-hand.csv as it is now, and its sheets."""
     if not (folder := GradeFolder.opened(path)):
         raise ValueError(f"{path} holds no finished run. Name the --out folder of crowley grade.")
     stored = folder.stored()
@@ -37,11 +39,13 @@ def final_grades(path: Path) -> list[FinalGrade]:
     if lost := [student for student in students if student not in stored]:
         raise ValueError(f"{path} has no result for {lost[0]}. Grade with --resume.")
     numbers = {student: result.id for student, result in stored.items()}
-    by_hand = ByHand.read(path / BY_HAND, numbers, {**sheets(), **outline}, folder.marked)
-    return [_final(by_hand.applied(stored[student], outline), outline) for student in students]
+    sheets: dict[str, Any] = {**built_in_course().sheets(), **outline}
+    by_hand = ByHand.read(path / BY_HAND, numbers, sheets, folder.marked)
+    results = (by_hand.applied(stored[student], outline) for student in students)
+    return [final_grade(result, outline) for result in results], outline
 
 
-def _final(result: Result, outline: Outline) -> FinalGrade:
+def final_grade(result: Result, outline: Outline) -> FinalGrade:
     return FinalGrade(
         result,
         result.points if standing(result, outline) is Standing.GRADED else None,
@@ -67,11 +71,12 @@ def _run_of_first_release(
     """Release 0.1.0 listed a run's students and sheets only in grades.csv."""
     header, rows = Spreadsheet.read(folder.path / "grades.csv").below(["student", "total"])
     names = [row.cells[0] for row in rows]
+    sheets = built_in_course().sheets()
     outline = {}
     for name in header.cells[1 : header.find("total")]:
         marks = next((r.sheets[name].marks for r in stored.values() if name in r.sheets), [])
-        if name in sheets():
-            outline[name] = outline_of({name: sheets()[name]})[name]
+        if name in sheets:
+            outline[name] = outline_of({name: sheets[name]})[name]
         elif marks:
             outline[name] = [Question(mark.exercise, mark.max_points) for mark in marks]
         else:

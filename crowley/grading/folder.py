@@ -18,7 +18,14 @@ FORMAT = 1
 UNFINISHED = "grades-unfinished.csv"
 _WRITTEN = ("run.json", "grades.csv", UNFINISHED, "exercises.csv", "report.html")
 _PAGES = ("feedback/*.html", "answers/*.html")
-_FIXED = {"seed": "--seed", "sheets": "--sheet or --checks", "checks": "--checks"}
+_FIXED = {
+    "seed": "--seed",
+    "partial": "--partial",
+    "own_course": "--course",
+    "week": "--week",
+    "sheets": "--sheet or --checks",
+}
+"""The settings that a resumed run must share with the last one, and their options."""
 
 
 def file_stem(student: str) -> str:
@@ -69,13 +76,15 @@ class GradeFolder:
     def begin(self, settings: dict[str, Any], marked: Marked) -> None:
         """Record the settings. Nothing is removed until the folder is known to be writable."""
         if self.resuming:
-            changed = [option for key, option in _FIXED.items() if settings[key] != self.run[key]]
-            if settings["partial"] != self.run.get("partial", False):
-                changed.append("--partial")
+            changed = [
+                option
+                for key, option in _FIXED.items()
+                if (settings[key] or None) != (self.run.get(key) or None)
+            ]
             if changed:
                 raise ValueError(
                     f"The run in {self.path} had another {changed[0]}. Resume it with the same "
-                    f"options and files, or grade everyone again with --overwrite. "
+                    f"options, or grade everyone again with --overwrite. "
                     f"That keeps {BY_HAND}."
                 )
         self._try_writing()

@@ -5,26 +5,27 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from crowleylib import __version__
 from crowleylib.checks.attempt import well_formed
-from crowleylib.checks.catalogue import Sheets, find_sheet, sheets
+from crowleylib.checks.catalogue import Sheets
 from crowleylib.checks.exercise import ByHand, Exercise
 from crowleylib.checks.judging import Status, Verdict, judge
 from crowleylib.checks.slips.finding import with_finding, worth_searching
 from crowleylib.checks.slips.targets import Targets
-from ..exam_files import fingerprint
-from ..private import cases_for, load_private_sheets
-from .limits import Refused
+
+from ..sheets.fingerprint import fingerprint
+from ..sheets.validation import cases_for
+from .limits import MEMORY_MB, Refused
 from .listings import listings_of
 from .notebooks import Notebook, find_notebooks, names_in
 from .obstacles import may_be_gone
 from .process import Cancelled
 from .results import Listing, Mark, Obstacle, Result, SheetResult, added, listed
+from .selection import Selection
 from .session import STOPPED, Session
 from .submissions import Submission
 from .versions import best_of, worth_running
@@ -32,6 +33,10 @@ from .versions import best_of, worth_running
 _judging = threading.Lock()  # judging and parsing change the warning filters, which threads share
 # In a text, Python reads the start of \alpha, \frac or \theta as a control character.
 _AS_TYPED = {ord(c): rf"\{letter}" for c, letter in zip("\a\b\f\r\t\v", "abfrtv", strict=True)}
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**9)
 
 
 @dataclass(frozen=True)
@@ -49,40 +54,13 @@ class _Judged:
 class Marker:
     """The exercises and settings of one run. Leaving it as a context stops all its work."""
 
-    known: Sheets
-    required: Sequence[str]
-    """Sheets that count even if nobody hands them in."""
-    only_required: bool
+    selection: Selection
     seed: int
     timeout: float
-    memory_mb: int
-    private_hashes: Sequence[str]
+    memory_mb: int = MEMORY_MB
     partial: bool = False
     _cancelled: threading.Event = field(default_factory=threading.Event)
-
-    @classmethod
-    def of(
-        cls,
-        seed: int | None,
-        timeout: float,
-        memory_mb: int,
-        chosen: Sequence[str] = (),
-        checks: Sequence[Path] = (),
-        partial: bool = False,
-    ) -> Self:
-        """Return the marker for the command's options."""
-        seed = secrets.randbelow(10**9) if seed is None else seed
-        private = load_private_sheets(checks, seed)
-        try:
-            required = [name if name in private else find_sheet(name) for name in chosen]
-        except LookupError as error:
-            raise ValueError(
-                f"--sheet takes one of: {', '.join([*sheets(), *private])}."
-            ) from error
-        hashes = [fingerprint(path) for path in checks]
-        known = {**sheets(), **private}
-        required = sorted({*required, *private})
-        return cls(known, required, bool(chosen), seed, timeout, memory_mb, hashes, partial)
+    _fingerprints: dict[str, str] = field(default_factory=dict)
 
     def __enter__(self) -> Self:
         return self
@@ -91,22 +69,25 @@ class Marker:
         self._cancelled.set()
 
     @property
+    def known(self) -> Sheets:
+        return self.selection.known
+
+    @property
     def settings(self) -> dict[str, Any]:
-        """Everything but the submissions that the grades depend on."""
+        """The options that the grades depend on."""
         return {
             "version": __version__,
             "seed": self.seed,
             "timeout": self.timeout,
             "memory_mb": self.memory_mb,
-            "sheets": list(self.required),
-            "checks": list(self.private_hashes),
+            **self.selection.options,
             "partial": self.partial,
         }
 
     def counted(self, results: Sequence[Result]) -> Sheets:
         """Return the sheets that make up the total: those required, and those that anyone did."""
         handed_in = [pair for result in results for pair in result.sheets.items()]
-        names = {*self.required, *(name for name, sheet in handed_in if sheet.attempted)}
+        names = {*self.selection.required, *(name for name, sheet in handed_in if sheet.attempted)}
         names = names or {name for name, _ in handed_in}
         return {name: sheet for name, sheet in self.known.items() if name in names}
 
@@ -116,8 +97,7 @@ class Marker:
         """Return the student's result, which is `earlier` if nothing could change it."""
         found = list(find_notebooks(submission.entries))
         notebooks = [notebook for notebook in found if isinstance(notebook, Notebook)]
-        wanted = self.required if self.only_required else self.known
-        versions, notes = worth_running(notebooks, self.known, wanted, self.required)
+        versions, notes = worth_running(notebooks, self.selection)
         result = Result(submission.student, notes=["handed in late"] * submission.late + notes)
         result.faults = [str(reason) for reason in found if isinstance(reason, Refused)]
         used = [notebook.name for notebook in notebooks if notebook.sheets(self.known)]
@@ -132,7 +112,9 @@ class Marker:
         ]
         remarks = [result.faults, result.notes, result.other_files]
         result.fingerprint = sha256(ascii([code, remarks]).encode()).hexdigest()
-        if earlier and earlier.fingerprint == result.fingerprint and not self._eased(earlier):
+        found_sheets = (name for names in versions.values() for name in names)
+        result.sheet_fingerprints = {name: self._fingerprint(name) for name in found_sheets}
+        if earlier and self._still_holds(earlier, result):
             return earlier
 
         candidates: dict[str, list[SheetResult]] = {}
@@ -158,8 +140,18 @@ class Marker:
             raise Cancelled
         return result
 
-    def _eased(self, result: Result) -> bool:
-        return any(may_be_gone(o, self.timeout, self.memory_mb) for o in result.obstacles)
+    def _fingerprint(self, sheet: str) -> str:
+        with _judging:
+            if sheet not in self._fingerprints:
+                self._fingerprints[sheet] = fingerprint(self.known[sheet], self.seed)
+            return self._fingerprints[sheet]
+
+    def _still_holds(self, earlier: Result, new: Result) -> bool:
+        return (
+            earlier.fingerprint == new.fingerprint
+            and earlier.sheet_fingerprints == new.sheet_fingerprints
+            and not any(may_be_gone(o, self.timeout, self.memory_mb) for o in earlier.obstacles)
+        )
 
     @property
     def _names(self) -> list[str]:

@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any
 
 from crowleylib.checks.catalogue import Sheets
+
 from .archives import UNOPENED_ARCHIVES, Entry, check_zip_limits, unzipped
 from .limits import COMPANIONS, NOTEBOOK_MB, ZIP_DEPTH, Refused
 
@@ -20,7 +21,7 @@ _ANSWERED = re.compile(
     r"""|\bcheck\(\s*["'](\w+)""",
     re.M,
 )
-# What Canvas adds to the name of a file that is handed in again, and a browser to a download.
+# What a platform adds to the name of a file that is handed in again, and a browser to a download.
 _REPEATED = re.compile(r"(?:-\d{1,2}| ?\(\d{1,2}\))(?=(?:\.\w+)*$)")
 
 

@@ -153,10 +153,12 @@ class Result:
     other_files: list[str] = field(default_factory=list)
     """Files with no sheet to grade in them. A missing sheet may be there, as a PDF or a script."""
     id: str = ""
-    """The student's number in Moodle's or Canvas's download."""
+    """The student's number in a platform's download."""
     uploads: dict[str, str] = field(default_factory=dict)
-    """Canvas's number for each file that was handed in, which it needs to take feedback back."""
+    """A platform's number for each file that was handed in, by which it takes feedback back."""
     obstacles: list[Obstacle] = field(default_factory=list)
+    sheet_fingerprints: dict[str, str] = field(default_factory=dict)
+    """For each sheet that was tried, a hash of all that decided its marks."""
 
     @property
     def points(self) -> float:
@@ -183,13 +185,7 @@ class Result:
             for name, sheet in data["sheets"].items()
         }
         obstacles = [Obstacle(**obstacle) for obstacle in data.get("obstacles", [])]
-        result = cls(**{**data, "sheets": sheets, "obstacles": obstacles})
-        if "obstacles" not in data:
-            # Release 0.1.0 recorded none, so whoever may have met one is graded again.
-            errors = any(mark.status == Status.ERROR for mark in result.marks())
-            if errors or result.faults or any(s.mishaps and s.lost_points for s in sheets.values()):
-                result.fingerprint = ""
-        return result
+        return cls(**{**data, "sheets": sheets, "obstacles": obstacles})
 
 
 def _mark_from_json(data: dict[str, Any]) -> Mark:

@@ -1,6 +1,7 @@
 """Grade a whole class side by side."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -44,6 +45,7 @@ def grade_class(path: Path, folder: GradeFolder, marker: Marker, jobs: int) -> s
     students = [result.student for result in results]
     if absent := [student for student in stored if student not in students]:
         remarks.append(f"Graded before, but not in these submissions: {listed(absent)}.")
+    remarks += _changed_sheets(earlier, checked)
     before = {student: result.points for student, result in stored.items()}
     if fell := [r for r in checked if r.points < before.get(r.student, 0)]:
         changes = [f"{r.student} (from {before[r.student]} to {r.points})" for r in fell]
@@ -53,7 +55,9 @@ def grade_class(path: Path, folder: GradeFolder, marker: Marker, jobs: int) -> s
             f"These rows of {BY_HAND} are kept but not used, since their student or sheet is not "
             f"in this run: {listed(unused)}."
         )
-    remarks += _rare_sheets(results, [name for name in outline if name not in marker.required])
+    remarks += _rare_sheets(
+        results, [name for name in outline if name not in marker.selection.required]
+    )
     try:
         by_hand.add_rows_for(results, outline)
     except OSError as error:
@@ -110,6 +114,22 @@ def alphabetical(name: str) -> tuple[list[str], str]:
     return [folded(word).translate(_STROKES) for word in name.split()], name
 
 
+def _changed_sheets(earlier: Mapping[str, Result], results: Sequence[Result]) -> Iterator[str]:
+    """Say what was graded again although the students' work may be the same."""
+    changed = Counter(
+        name
+        for result in results
+        if (old := earlier.get(result.student))
+        for name, fingerprint in result.sheet_fingerprints.items()
+        if name in old.sheets and old.sheet_fingerprints.get(name) != fingerprint
+    )
+    for name, students in changed.items():
+        yield (
+            f"{name}, its data or the checker has changed since the last run, so it was graded "
+            f"again for {students} student(s). Marks by hand stay."
+        )
+
+
 def _rare_sheets(results: Sequence[Result], names: Sequence[str]) -> Iterator[str]:
     """Warn of sheets that count for everyone because a few students worked ahead."""
     sheets = [result.sheets for result in results if result.sheets]
@@ -134,7 +154,7 @@ def _summary(
             yield f"{result.student}: {status(result, outline, remedies=True)}"
     yield from remarks
     graded = sum(bool(result.sheets) for result in results)
-    if not graded and not marker.private_hashes:
+    if not graded and not marker.selection.private:
         yield "If these are private exercises, name their file with --checks."
     yield f"Graded {graded} of {len(results)} submissions with seed {marker.seed}."
     if kept:

@@ -12,6 +12,7 @@ from typing import Any
 from crowleylib.checks.attempt import Outcome
 from crowleylib.checks.exercise import Case, Exercise
 from crowleylib.checks.slips.targets import Targets
+
 from .limits import SEARCH_SECONDS, STOPPED_CELLS, Refused
 from .notebooks import Notebook
 from .obstacles import CAUSE_OF_ERROR

@@ -19,7 +19,6 @@ from IPython.utils.text import SList
 from traitlets.config import Config
 
 import crowleylib
-
 from crowleylib import checks, explorers
 
 _SKIPPED_MAGICS = {

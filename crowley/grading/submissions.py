@@ -1,20 +1,15 @@
 """Work out whose files are whose."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from .archives import UNOPENED_ARCHIVES, Entry, entries_of
-from .downloads import Label, canvas_labels, moodle_label
+from ..platforms import Label, labels, names_a_student
+from .archives import WORK_FILE, Entry, entries_of
 from .results import listed
 
-# A file that is a student's work by itself. Browsers add .txt or .json to a notebook's name.
-_LOOSE = re.compile(
-    rf"(.+?)(?:\.ipynb(?:\.\w+)?|\.zip|{'|'.join(map(re.escape, UNOPENED_ARCHIVES))})", re.I | re.S
-)
 _WORKBOOK_FOLDERS = {"workbook", "exercises", "notebooks", "solutions"}
 
 
@@ -34,7 +29,7 @@ def class_submissions(path: Path) -> Iterator[tuple[list[Submission], list[str]]
     """Yield a class's submissions, sorted by student, and what to tell the teacher about them."""
     with entries_of(path) as entries:
         found: dict[tuple[str, str], Submission] = {}
-        entries, strays = _unwrapped(list(_out_of_moodle_wrappers(entries)))
+        entries, strays = _unwrapped(list(_out_of_wrappers(entries)))
         owners = _owners(entries)
         for entry in sorted(entries, key=lambda entry: entry.parts):
             if not (label := owners.get(entry.parts[0])):
@@ -52,7 +47,7 @@ def class_submissions(path: Path) -> Iterator[tuple[list[Submission], list[str]]
         if not any(submission.entries for submission in found.values()):
             raise ValueError(
                 f"{path} holds no submission. It should have a folder for each student, "
-                "or be the bulk download of Moodle or Canvas."
+                "or be the bulk download of a learning platform."
             )
         namesakes = Counter(name for name, _ in found)
         for (name, number), submission in found.items():
@@ -81,23 +76,15 @@ def _owners(entries: list[Entry]) -> dict[str, Label]:
     files = {entry.name for entry in entries if entry.open and len(entry.parts) == 1}
     folders = {entry.parts[0] for entry in entries} - files
     plain = {name: Label(name) for name in folders}
-    plain |= {name: Label(loose[1]) for name in files if (loose := _LOOSE.fullmatch(name))}
-    moodle = {name: label for name in files | folders if (label := moodle_label(name))}
-    canvas = canvas_labels((files | folders) - moodle.keys())
-    # Canvas makes no folders, though a teacher may unpack an archive among its files. And among
-    # plain notebooks, one student's worth of its names is more likely chance.
-    users = {canvas[name].id for name in files & canvas.keys()}
-    plain_files = (files & plain.keys()) - canvas.keys() - moodle.keys()
-    if not users or (len(users) == 1 and plain_files):
-        canvas = {}
-    return plain | canvas | moodle
+    plain |= {name: Label(loose[1]) for name in files if (loose := WORK_FILE.fullmatch(name))}
+    return plain | labels(files, folders)
 
 
-def _out_of_moodle_wrappers(entries: list[Entry]) -> Iterator[Entry]:
-    """Moodle's names say whose a file is, so the folders above them only wrap a download."""
+def _out_of_wrappers(entries: list[Entry]) -> Iterator[Entry]:
+    """Where a name says whose a file is, the folders above it only wrap a download."""
     wrappers: set[tuple[str, ...]] = {()}
     for entry in entries:
-        depth = next((d for d, part in enumerate(entry.parts) if moodle_label(part)), 0)
+        depth = next((d for d, part in enumerate(entry.parts) if names_a_student(part)), 0)
         wrappers.update(entry.parts[:d] for d in range(depth + 1))
     for entry in entries:
         depth = max(d for d in range(len(entry.parts) + 1) if entry.parts[:d] in wrappers)
@@ -115,7 +102,7 @@ def _unwrapped(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
             for entry in inside
             if entry.parts[0] in owners and entry.parts[1:]
         ]
-        if len(owners) != 1 or not below or any(map(moodle_label, owners)):
+        if len(owners) != 1 or not below or any(map(names_a_student, owners)):
             return entries, []
         strays += [entry.name for entry in inside if entry.parts[0] not in owners]
         inside = below
@@ -125,7 +112,7 @@ def _unwrapped(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
 
 def _is_class(entries: list[Entry]) -> bool:
     """Tell the inside of a wrapper from the folder of a class's only student."""
-    work = {e.parts[0] for e in entries if e.open and _LOOSE.fullmatch(e.parts[-1])}
+    work = {e.parts[0] for e in entries if e.open and WORK_FILE.fullmatch(e.parts[-1])}
     notebooks = {name for name in work if ".ipynb" in name.lower()}
     students = work - notebooks - _WORKBOOK_FOLDERS
     numbered = any(label.id for label in _owners(entries).values())

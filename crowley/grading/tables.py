@@ -6,6 +6,7 @@ from enum import StrEnum
 from io import StringIO
 
 from crowleylib.checks.catalogue import Sheets
+
 from .obstacles import explained
 from .outline import Outline
 from .results import Mark, Result, SheetResult, added, listed

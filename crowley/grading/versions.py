@@ -1,25 +1,24 @@
 """Where a student handed in a sheet more than once: which files to run, and which one counts."""
 
-from collections.abc import Collection
-
-from crowleylib.checks.catalogue import Sheets, sheets
 from crowleylib.checks.judging import Status
+
 from .limits import VERSIONS
 from .notebooks import Notebook
 from .results import SheetResult
+from .selection import Selection
 
 
 def worth_running(
-    notebooks: list[Notebook], known: Sheets, wanted: Collection[str], required: Collection[str]
+    notebooks: list[Notebook], selection: Selection
 ) -> tuple[dict[Notebook, list[str]], list[str]]:
     """Return the notebooks to run, each with the sheets to try it on, and notes on the choice."""
     by_sheet: dict[str, dict[tuple[str, ...], Notebook]] = {}
     notes = []
     for notebook in sorted(notebooks, key=_is_published_solution):
-        found = [sheet for sheet in notebook.sheets(known) if sheet in wanted]
-        private = any(sheet not in sheets() for sheet in found)
+        found = [sheet for sheet in notebook.sheets(selection.known) if sheet in selection.wanted]
+        private = any(sheet in selection.private for sheet in found)
         for sheet in found:
-            if private and sheet not in required:
+            if private and sheet not in selection.required:
                 notes.append(f"the course's functions in {notebook.name} earn no points")
             else:
                 by_sheet.setdefault(sheet, {}).setdefault(notebook.cells, notebook)

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from crowleylib.checks.attempt import Outcome, attempt
+
 from .limits import PRINTED_MB
 from .shell import start_shell
 

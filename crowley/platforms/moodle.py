@@ -1,4 +1,4 @@
-"""Fill in Moodle's grading worksheet, and name the feedback files as its importer expects.
+"""Moodle: read its download, fill in its grading worksheet, and name the feedback files.
 
 The importer compares headings and "Participant" as text in the teacher's language. So the
 teacher's own worksheet goes back, with only its grades changed.
@@ -7,14 +7,40 @@ teacher's own worksheet goes back, with only its grades changed.
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from io import StringIO
 
 from ..grading.final import FinalGrade
 from ..spreadsheets import Row, Spreadsheet, folded, number_in
+from . import Delivery, Label, Request
 from .roster import Export, Person, Roster, name_and_number, words
 
 _IDENTIFIER = re.compile(r"(\D+)(\d+)")
+# Full Name_participant_assignsubmission_file, then a folder's contents or _filename.
+_DOWNLOADED = re.compile(
+    r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S
+)
+_NEXT_STEP = (
+    'In the assignment, give {table} to "Upload grading worksheet", and then {feedback} to '
+    '"Upload multiple feedback files in a zip".'
+)
+
+
+def labels(files: Collection[str], folders: Collection[str]) -> dict[str, Label]:
+    """No other name looks like one of Moodle's, so each is read by itself."""
+    matches = filter(None, map(_DOWNLOADED.fullmatch, [*files, *folders]))
+    return {
+        match[0]: Label(match["name"] or match["id"], match["id"] or "", match["file"] or "")
+        for match in matches
+        if match["name"] or match["id"]
+    }
+
+
+def export(request: Request) -> Delivery:
+    if request.assignment:
+        raise ValueError("Leave --assignment out. Moodle's worksheet has only one.")
+    filled = export_to_moodle(request.grades, Spreadsheet.read(request.path))
+    return filled.delivery(request, _NEXT_STEP)
 
 
 def export_to_moodle(grades: Sequence[FinalGrade], worksheet: Spreadsheet) -> Export:

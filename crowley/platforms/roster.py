@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ..files import zipped
 from ..grading.final import FinalGrade
 from ..grading.results import listed
 from ..spreadsheets import folded, number_in
+from . import Delivery, Request
 
 
 @dataclass(frozen=True)
@@ -104,13 +106,29 @@ class Roster:
 
 @dataclass(frozen=True)
 class Export:
-    """What goes back to a platform."""
+    """A filled gradebook, and the feedback that goes with it."""
 
     table: bytes
     feedback: Mapping[str, bytes]
     """The files of the zip, by their paths."""
     graded: int
     roster: Roster
+
+    def delivery(self, request: Request, next_step: str) -> Delivery:
+        """`next_step` tells the teacher where {table} and {feedback} go."""
+        table = request.folder / "grades.csv"
+        feedback = request.folder / "feedback.zip"
+        if table.exists() and table.samefile(request.path):
+            raise ValueError(
+                f"{request.path} is the file that this command writes. Name your download."
+            )
+        report = [
+            *("\n  ".join([f"{heading}:", *who]) for heading, who in self.roster.remarks.items()),
+            f"Wrote {self.graded} grade(s) out of {self.roster.maximum:g} points, "
+            f"and {len(self.feedback)} feedback file(s).",
+            next_step.format(table=table, feedback=feedback),
+        ]
+        return Delivery({table: self.table, feedback: zipped(self.feedback)}, report)
 
 
 def name_and_number(grade: FinalGrade) -> tuple[str, str]:

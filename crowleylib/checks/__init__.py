@@ -1,9 +1,11 @@
 """`check`, `hint` and `score` for students, and the forms in which exercises are defined."""
 
-from .exercise import Choice, Exercise, Function, Plot, Scored, Value, Written, exercise
+from .catalogue import reuse
+from .exercise import Case, Choice, Exercise, Function, Plot, Scored, Value, Written, exercise
 from .student import check, hint, score
 
 __all__ = [
+    "Case",
     "Choice",
     "Exercise",
     "Function",
@@ -14,5 +16,6 @@ __all__ = [
     "check",
     "exercise",
     "hint",
+    "reuse",
     "score",
 ]

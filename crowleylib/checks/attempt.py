@@ -8,7 +8,7 @@ import inspect
 import re
 import traceback
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from difflib import get_close_matches
@@ -37,7 +37,7 @@ def attempt(
     name: str,
     cases: Sequence[Case] | None,
     rules_out: Sequence[str],
-    other_names: Collection[str] = (),
+    other_names: Container[str] = (),
 ) -> list[Outcome]:
     """Return the answer's outcome in each case, or just its value if `cases` is None.
 
@@ -114,13 +114,13 @@ def _is_blank(answer: Any) -> bool:
     )
 
 
-def _near_name(namespace: Mapping[str, Any], name: str, others: Collection[str]) -> list[Outcome]:
+def _near_name(namespace: Mapping[str, Any], name: str, others: Container[str]) -> list[Outcome]:
     defined = {
         key.lower(): key
         for key, value in namespace.items()
         if isinstance(key, str)
-        and key not in others
         and re.findall(r"\d+", key) == re.findall(r"\d+", name)
         and not _is_blank(value)
     }
-    return [{"near": defined[key]} for key in get_close_matches(name.lower(), defined, 1, 0.85)]
+    near = (defined[key] for key in get_close_matches(name.lower(), defined, cutoff=0.85))
+    return next(([{"near": key}] for key in near if key not in others), [])

@@ -1,52 +1,98 @@
-"""The course's sheets, and the exercises on each."""
+"""Find a sheet or an exercise: in the course that a student follows, or in the built-in one."""
 
-import pkgutil
-from collections.abc import Mapping
-from difflib import get_close_matches
-from functools import cache
-from importlib import import_module
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
 
-from . import sheets as definitions
-from .exercise import Exercise
+from .course import MATERIAL, PLAN, WORKBOOK_COURSE, Course, Week, built_in, named, suggestion
+from .exercise import Exercise, recording, register
+from .sheet import Sheet
 
-Sheets = Mapping[str, list[Exercise]]
-
-
-def exercises_in(namespace: Mapping[str, Any]) -> list[Exercise]:
-    """Return the exercises among a module's variables, in the order of their definition."""
-    return list(dict.fromkeys(value for value in namespace.values() if isinstance(value, Exercise)))
+Sheets = Mapping[str, Sheet]
 
 
 @cache
-def sheets() -> Sheets:
-    """Return {sheet name: exercises} in the course's order."""
-    modules = sorted(module.name for module in pkgutil.iter_modules(definitions.__path__))
-    return {
-        name.removeprefix("s"): exercises_in(vars(import_module(f"{definitions.__name__}.{name}")))
-        for name in modules
-    }
+def built_in_course() -> Course:
+    return Course.read(MATERIAL)
 
 
-def all_exercises() -> dict[str, Exercise]:
-    """Return the course's exercises by name."""
-    return {exercise.name: exercise for sheet in sheets().values() for exercise in sheet}
+def present_course() -> Course:
+    """Return the course of the workbook around the working folder, or else the built-in one."""
+    here = Path.cwd()
+    places = (folder / WORKBOOK_COURSE for folder in [here, *here.parents])
+    folder = next((place for place in places if place.parent.is_dir()), None)
+    if folder is None or not (folder / PLAN).is_file():
+        return built_in_course()
+    return _course_as_of(folder, max(file.stat().st_mtime_ns for file in folder.rglob("*")))
 
 
-def find_exercise(name: str) -> Exercise:
+@lru_cache(1)
+def _course_as_of(folder: Path, last_change: int) -> Course:
+    """`crowley init` may bring a newer course while a notebook runs."""
+    return Course.read(folder)
+
+
+def find_exercise(name: str, course: Course | None = None) -> Exercise:
     """Return the exercise of this name, or raise a LookupError that suggests one."""
-    known = all_exercises()
-    if name not in known:
-        similar = "".join(
-            f' Did you mean "{match}"?' for match in get_close_matches(name, known, 1)
-        )
-        raise LookupError(f'No exercise is called "{name}".{similar}')
-    return known[name]
+    return _find(name, (course or present_course()).sheets_likely_to_have(name))[1]
 
 
-def find_sheet(name: str | int) -> str:
-    """Return the full name of the sheet with this name or number."""
-    for sheet in sheets():
-        if str(name).lstrip("0") in (sheet.lstrip("0"), sheet.partition("_")[0].lstrip("0")):
-            return sheet
+def find_sheet(name: str | int, course: Course) -> Sheet:
+    """Return the sheet with this name or number."""
+    if path := named(name, course.sheet_files):
+        return course.sheet(path)
     raise LookupError(f'No sheet is called "{name}". Give its number, as in score("05").')
+
+
+def reuse(name: str, *, points: float | None = None, rename: str | None = None) -> Exercise:
+    """Put one of the built-in exercises on your own sheet, with its task, mistakes and hints.
+
+    Parameters
+    ----------
+    name : str
+        The exercise's name.
+    points : float, optional
+        By default it is worth what it is on its own sheet.
+    rename : str, optional
+        Another name for the student's answer. A course that also has the original needs one.
+
+    Returns
+    -------
+    Exercise
+
+    Examples
+    --------
+    >>> reuse("parzen_density", points=4).points
+    4
+    """
+    sheet, original = _find(name, _every_built_in_sheet().sheets_likely_to_have(name))
+    section = sheet.section_of(original)
+    if section.answer:
+        raise ValueError(f"{name} needs the data of {sheet.name}, so it cannot stand alone.")
+    with recording():  # only the last of these versions belongs on the sheet
+        exercise = replace(
+            original if points is None else original.worth(points),
+            name=rename or name,
+            title=section.heading,
+            task=f"{section.text}\n\n{section.docstring}".strip(),
+            origin=sheet.path,
+        )
+    register(exercise)
+    return exercise
+
+
+@cache
+def _every_built_in_sheet() -> Course:
+    """They keep their own points, whatever a plan says."""
+    return Course(MATERIAL, [Week([], built_in("sheets"))], {})
+
+
+def _find(name: str, sheets: Iterable[Sheet]) -> tuple[Sheet, Exercise]:
+    known = []
+    for sheet in sheets:
+        for exercise in sheet:
+            if exercise.name == name:
+                return sheet, exercise
+            known.append(exercise.name)
+    raise LookupError(f'No exercise of this course is called "{name}".{suggestion(name, known)}')

@@ -1,17 +1,37 @@
 """The forms of exercise: a function, a value, a choice, a text, a plot and a scored model."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from keyword import iskeyword
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Case = tuple[Any, ...]
 """The arguments of one call: numbers, text, arrays, or lists of them."""
+
+_made: ContextVar[list["Exercise"]] = ContextVar("made")
+
+
+@contextmanager
+def recording() -> Iterator[list["Exercise"]]:
+    """Yield a list of the exercises that get made, which no outer recording then sees."""
+    token = _made.set([])
+    try:
+        yield _made.get()
+    finally:
+        _made.reset(token)
+
+
+def register(exercise: "Exercise") -> None:
+    """Add the exercise to the sheet that is being loaded, if there is one."""
+    _made.get([]).append(exercise)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,16 +46,24 @@ class Exercise:
     """For each message, the wrong answer that earns it, in the same form as the solution."""
     hints: Sequence[str] = ()
     task: str = ""
-    """The wording on a private sheet. The course's own tasks are in its notebooks."""
+    """The wording, unless the sheet has a Markdown cell for it."""
+    title: str = ""
     rtol: float = 1e-6
     atol: float | None = None
     """By default 1e-12, or a millionth of the largest right value if that is less."""
+    origin: Path | None = None
+    """The built-in sheet that `reuse` took it from."""
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier() or iskeyword(self.name):
             raise ValueError(f"{self.name!r} cannot name an exercise: it must be a Python name.")
         if not self.points > 0:
             raise ValueError(f"{self.name} must be worth more than 0 points, not {self.points}.")
+        register(self)
+
+    def worth(self, points: float) -> Self:
+        """Return the same exercise for other points."""
+        return replace(self, points=points)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -186,6 +214,11 @@ class Scored(Function):
         object.__setattr__(self, "cases", lambda rng: [self.split[:3]])
         super().__post_init__()
 
+    def worth(self, points: float) -> Self:
+        """Return the same exercise, with each threshold keeping its share of the points."""
+        thresholds = {e: earned * points / self.points for e, earned in self.thresholds.items()}
+        return replace(self, thresholds=thresholds)
+
     @cached_property
     def split(self) -> tuple[NDArray, NDArray, NDArray, NDArray]:
         """X, y, X_new and y_new. The new rows are shuffled, as their order may tell the class."""
@@ -199,8 +232,7 @@ class Scored(Function):
 def exercise(**details: Any) -> Callable[[Callable], Function]:
     """Make the decorated solution into a `Function` exercise of the same name.
 
-    Its docstring is the task. Keyword-only arguments are hidden from students, so mistakes may
-    use them to vary the solution.
+    Its docstring is the task. Keyword-only arguments are hidden from students.
 
     Parameters
     ----------
@@ -211,7 +243,9 @@ def exercise(**details: Any) -> Callable[[Callable], Function]:
         For each message, the wrong function that earns it.
     hints : list of str, optional
     task : str, optional
-        The wording on a private sheet, in place of the docstring.
+        The wording, in place of the docstring.
+    title : str, optional
+        The heading, in place of the name.
     rules_out : list of str, optional
         Functions and classes that earn nothing, such as "numpy.histogram".
     rtol, atol : float, optional

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-_CHECKER = "crowleylib.checks.sheets"
+from .loading import SHEET_MODULE
 
 
 @contextmanager
@@ -44,7 +44,7 @@ def watching(answer: Any, names: Sequence[str]) -> Iterator[list[str]]:
         elif event == "call":
             if frame.f_code.co_name == "<module>" and module != "__main__":
                 importing = frame
-            elif str(module).startswith(_CHECKER):
+            elif module == SHEET_MODULE:
                 used.append("the checker's own solution")
             elif (package := str(module).partition(".")[0]) in packages:
                 owner = type(frame.f_locals.get("self")).__name__.removesuffix("_gen")  # SciPy's

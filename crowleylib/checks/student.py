@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .attempt import attempt
-from .catalogue import all_exercises, find_exercise, find_sheet, sheets
+from .catalogue import find_exercise, find_sheet, present_course
 from .exercise import ByHand, Exercise, Function, Plot
 from .judging import draw_cases, judge
 from .showing import HINT, RIGHT, WRONG, draw, look, nothing_displayed, say
@@ -76,7 +76,7 @@ def score(sheet: str | int) -> None:
     Parameters
     ----------
     sheet : str or int
-        The sheet's number, such as "05" or "06b".
+        The sheet's number, such as "05" or "06b", or the name of a teacher's own sheet.
 
     Examples
     --------
@@ -85,7 +85,7 @@ def score(sheet: str | int) -> None:
     ...
     """
     try:
-        exercises = sheets()[find_sheet(sheet)]
+        exercises = find_sheet(sheet, present_course())
     except LookupError as error:
         return say("No score.", str(error), WRONG)
     variables = callers_variables()
@@ -115,7 +115,7 @@ def assess(
     cases = draw_cases(exercise, rng)
     rules_out = getattr(exercise, "rules_out", ())
     with nothing_displayed() if isinstance(exercise, Plot) else nullcontext():
-        outcomes = attempt(variables, exercise.name, cases, rules_out, all_exercises())
+        outcomes = attempt(variables, exercise.name, cases, rules_out, present_course())
     verdict = judge(exercise, cases, outcomes)
     if not (
         locate and cases and isinstance(exercise, Function) and worth_searching(exercise, verdict)

@@ -1,0 +1,36 @@
+"""`crowley export`."""
+
+from pathlib import Path
+
+import click
+
+from ..files import write_whole
+from ..platforms import Request, platform
+
+_TABLE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("grades", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--moodle", type=_TABLE, help="The assignment's grading worksheet, from Moodle.")
+@click.option("--canvas", type=_TABLE, help="The course's gradebook, as Canvas exports it.")
+@click.option(
+    "--assignment", metavar="TITLE", help="Which of Canvas's assignments, by title or number."
+)
+def export(grades: Path, assignment: str | None, **gradebooks: Path | None) -> None:
+    """Make the files that take the marks and feedback in GRADES back to Moodle or Canvas."""
+    from ..grading.final import final_grades
+
+    given = {name: path for name, path in gradebooks.items() if path}
+    if len(given) != 1:
+        raise click.UsageError("Give --moodle WORKSHEET.csv or --canvas GRADEBOOK.csv.")
+    name, path = given.popitem()
+    deliver(name, Request(*final_grades(grades), path, grades / name, assignment=assignment))
+
+
+def deliver(name: str, request: Request) -> None:
+    """Write what a platform takes back, and say what to do with it."""
+    delivery = platform(name).export(request)
+    for path, content in delivery.files.items():
+        write_whole(path, content)
+    click.echo("\n".join(delivery.report))

@@ -1,0 +1,68 @@
+"""Which sheets a run knows, and which of them it grades."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from crowleylib.checks.catalogue import Sheets
+from crowleylib.checks.course import MATERIAL, Course, is_built_in, named
+
+from ..handout import require_week
+from ..sheets.examples import without_examples
+from ..sheets.private import load_private, with_private
+from ..sheets.validation import cases_for, validate_seed
+
+
+@dataclass(frozen=True)
+class Selection:
+    known: Sheets
+    required: Sequence[str]
+    """Sheets that count even if nobody hands them in."""
+    only_required: bool
+    private: Sequence[str] = ()
+    """Sheets that are no part of the course."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """What it was selected by, as a grade folder records it."""
+
+    @classmethod
+    def of(
+        cls,
+        course: Course,
+        seed: int,
+        chosen: Sequence[str] = (),
+        checks: Sequence[Path] = (),
+        week: int | None = None,
+    ) -> Self:
+        """Return what the command's options select. A teacher's sheets are tried on this seed."""
+        own = [load_private(path) for path in checks]
+        for sheet in [*own, *(s for s in course.sheets().values() if not is_built_in(s.path))]:
+            validate_seed(sheet, seed)
+        own = [sheet.changed(lambda e: without_examples(e, cases_for(e, seed))) for sheet in own]
+        private = [sheet.name for sheet in own]
+        required = {_sheet_called(name, [*course.sheet_files, *checks]) for name in chosen}
+        required |= set(private)
+        options = {
+            "sheets": sorted(required),
+            "own_course": course.folder != MATERIAL,
+            "week": week,
+        }
+        if week is not None:
+            require_week(course, week)
+            required |= {path.stem for path in course.weeks[week - 1].sheets}
+            if not required:
+                raise ValueError(f"Week {week} of this course has no sheet to grade.")
+        known = with_private(course.sheets(), own, required)
+        only_required = bool(chosen) or week is not None
+        return cls(known, sorted(required), only_required, private, options)
+
+    @property
+    def wanted(self) -> Sequence[str]:
+        """The sheets to grade wherever they are found."""
+        return self.required if self.only_required else list(self.known)
+
+
+def _sheet_called(name: str, paths: Sequence[Path]) -> str:
+    if not (path := named(name.removesuffix(".py"), paths)):
+        raise ValueError(f"--sheet takes one of: {', '.join(path.stem for path in paths)}.")
+    return path.stem

@@ -1,0 +1,52 @@
+"""A hash of all that decides the marks on a sheet. A stored result holds only while it matches."""
+
+import pickle
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import crowleylib
+from crowleylib.checks.exercise import Exercise, Function, Scored
+from crowleylib.checks.functions import expected_results
+from crowleylib.checks.plain import plain
+from crowleylib.checks.sheet import Sheet
+
+from .sources import modules_in, source_files
+from .validation import cases_for
+
+
+def fingerprint(sheet: Sheet, seed: int) -> str:
+    """Return the hash of the sheet's code, the checker's code, and this run's inputs and answers.
+
+    The answers stand for the data files, by whatever way the sheet reads them.
+    """
+    helpers = [file for m in modules_in(sheet.code, sheet.path.parent) for file in source_files(m)]
+    origins = [exercise.origin for exercise in sheet if exercise.origin]
+    code = [_checker(), sheet.code, *(file.read_bytes() for file in [*helpers, *origins])]
+    exercises = [_what_decides(exercise, seed) for exercise in sheet]
+    return sha256(pickle.dumps([code, exercises])).hexdigest()[:16]
+
+
+def _what_decides(exercise: Exercise, seed: int) -> list[Any]:
+    terms = [exercise.name, exercise.points, exercise.rtol, exercise.atol]
+    match exercise:
+        case Scored():
+            return [*terms, exercise.split, dict(exercise.thresholds)]
+        case Function():
+            cases = cases_for(exercise, seed) or []
+            return [*terms, cases, expected_results(exercise, cases), list(exercise.rules_out)]
+    return [*terms, plain(exercise.solution)]
+
+
+@cache
+def _checker() -> bytes:
+    """The library counts too, since students' answers call it."""
+    folders = [Path(crowleylib.__file__).parent, Path(__file__).parents[1] / "grading"]
+    files = [
+        file
+        for folder in folders
+        for file in sorted(folder.rglob("*.py"))
+        if "material" not in file.relative_to(folder).parts
+    ]
+    return sha256(b"\0".join(map(Path.read_bytes, files))).digest()

@@ -1,0 +1,138 @@
+"""Make a sheet into a notebook: the one to answer, or its solution."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from crowleylib.checks.cells import Cell
+from crowleylib.checks.course import is_built_in, number_of
+from crowleylib.checks.exercise import Exercise, Plot
+from crowleylib.checks.sheet import SOLUTION, Section, Sheet
+from crowleylib.checks.wording import points_text
+
+from ..notebook_files import code_cell, markdown_cell, notebook_file
+from .answers import names_defined, names_used, solution_code, stub_code
+from .prose import as_markdown
+from .terms import terms_of
+
+_INTRODUCTION = "Replace each `...` with your answer, keep the names, save, and hand this file in."
+
+
+@dataclass(frozen=True)
+class Form:
+    """What the notebook holds beside the tasks."""
+
+    solved: bool = False
+    checked: bool = True
+    """Whether it calls `check` and `score`, which work only for the sheets of a course."""
+    self_checks: Mapping[str, str] = field(default_factory=dict)
+    """The code of a cell to put below some of the answers."""
+
+
+def render(sheet: Sheet, form: Form) -> bytes:
+    """Return the notebook. Unless it is solved, it has no solution, mistake or hint."""
+    cells: list[Cell] = []
+    for section in reversed(sheet.sections):
+        if section.exercise is None:
+            cells[:0] = section.before
+        elif section.left_out:
+            cells[:0] = _still_needed(section, section.exercise, cells)
+        else:
+            cells[:0] = _exercise_cells(section, section.exercise, form)
+    cells = _with_opening(cells, sheet, form)
+    if form.checked:
+        label = number_of(sheet.path) if is_built_in(sheet.path) else sheet.name
+        cells += [Cell("## Your score", markdown=True), Cell(f'score("{label}")')]
+    return notebook_file(
+        [
+            (markdown_cell if cell.markdown else code_cell)(cell.source, cell.tags)
+            for cell in cells
+            if form.solved or SOLUTION not in cell.tags
+        ]
+    )
+
+
+def task_of(section: Section, exercise: Exercise) -> str:
+    """Return all the wording of an exercise, in Markdown."""
+    return _paragraphs(section.text, _own_task(section, exercise))
+
+
+def _own_task(section: Section, exercise: Exercise) -> str:
+    return "" if exercise.task == section.docstring else as_markdown(exercise.task)
+
+
+def _exercise_cells(section: Section, exercise: Exercise, form: Form) -> Iterator[Cell]:
+    if not (task_of(section, exercise) or section.docstring):
+        raise ValueError(
+            f"{exercise.name} has no task. Pass task=, or a docstring under @exercise, or put it "
+            "alone below a Markdown cell that begins with ## and a title."
+        )
+    title = section.heading or exercise.title or f"`{exercise.name}`"
+    heading = f"## {section.number}. {title} ({points_text(exercise.points)})"
+    before = list(section.before) or [Cell("", markdown=True)]
+    before[0] = replace(before[0], source=_paragraphs(heading, before[0].source))
+    last = max(i for i, c in enumerate(before) if i == 0 or (c.markdown and SOLUTION not in c.tags))
+    text = _paragraphs(before[last].source, _own_task(section, exercise), *terms_of(exercise))
+    before[last] = replace(before[last], source=text)
+    yield from before
+
+    solution = solution_code(section, exercise)
+    answer = solution if form.solved else stub_code(section, exercise)
+    # What the solution uses counts as needed in both notebooks, since a student's answer will too.
+    yield _Answer(_with_check(answer, exercise) if form.checked else answer, solution=solution)
+    if exercise.name in form.self_checks:
+        yield Cell(form.self_checks[exercise.name])
+    yield from section.after
+
+
+@dataclass(frozen=True)
+class _Answer(Cell):
+    solution: str = ""
+
+
+def _with_check(code: str, exercise: Exercise) -> str:
+    ends_with_function = re.findall(r"^\w+", code, re.M)[-1:] == ["def"]
+    gap = "\n\n\n" if ends_with_function else "\n\n"
+    return f'{code}{gap}check("{exercise.name}")  # stuck? hint("{exercise.name}")'
+
+
+def _still_needed(section: Section, exercise: Exercise, later: Sequence[Cell]) -> list[Cell]:
+    """Return the code of a left-out exercise that the rest of the sheet builds on."""
+    answer = Cell(f"# This is given, since later cells use it.\n{solution_code(section, exercise)}")
+    used = {
+        name
+        for cell in later
+        if not cell.markdown
+        for name in names_used(cell.solution if isinstance(cell, _Answer) else cell.source)
+    }
+    needed: list[Cell] = []
+    for cell in reversed([*section.before, answer, *section.after]):
+        if not cell.markdown and used & names_defined(cell.source):
+            needed.insert(0, cell)
+            used |= names_used(cell.source)
+    return needed
+
+
+def _with_opening(cells: list[Cell], sheet: Sheet, form: Form) -> list[Cell]:
+    """Add the title and the imports, where the file does not show its own."""
+    if not (cells and cells[0].markdown and cells[0].source.startswith("# ")):
+        introduction = _INTRODUCTION
+        if form.self_checks:
+            introduction += " A `self_check` cell tries your function on a few examples."
+        title = Cell(_paragraphs(f"# {as_markdown(sheet.name)}", introduction), markdown=True)
+        cells = [title, *cells]
+    wanted = {"np": "import numpy as np"}
+    if any(isinstance(exercise, Plot) for exercise in sheet):
+        wanted = {"plt plots": "import matplotlib.pyplot as plt", **wanted}
+    if form.checked:
+        wanted["check"] = "from crowleylib import check, hint, score"
+    if form.self_checks:
+        wanted["self_check"] = "from crowleylib.checks.selfcheck import self_check"
+    code = (cell.source for cell in cells if not cell.markdown and SOLUTION not in cell.tags)
+    defined = set().union(*map(names_defined, code))
+    missing = [line for names, line in wanted.items() if not defined & set(names.split())]
+    return [cells[0], Cell("\n".join(missing)), *cells[1:]] if missing else cells
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

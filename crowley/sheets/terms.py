@@ -1,0 +1,66 @@
+"""The sentences below a task that say how its answer is marked."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from crowleylib.checks.comparing import as_array, as_expected, is_numeric, parts_of
+from crowleylib.checks.exercise import Choice, Exercise, Function, Scored, Value
+from crowleylib.checks.wording import joined, points_text
+
+_OWNERS = {"numpy": "NumPy's", "scipy": "SciPy's", "sklearn": "scikit-learn's", "pandas": "pandas'"}
+
+
+def terms_of(exercise: Exercise) -> Iterator[str]:
+    """Yield the paragraphs, in Markdown."""
+    match exercise:
+        case Choice():
+            yield "Answer with the letter in quotes."
+        case Value() if any(
+            is_numeric(as_array(p)) for p in parts_of(as_expected(exercise.solution))
+        ):
+            yield _tolerance(exercise)
+        case Scored():
+            yield from _thresholds(exercise)
+    if isinstance(exercise, Function) and exercise.rules_out:
+        yield _ruled_out(exercise.rules_out)
+
+
+def _tolerance(exercise: Value) -> str:
+    """It depends on the options alone, so it tells nothing about the answer."""
+    margins = []
+    if exercise.rtol > 1e-9:
+        margins.append(f"{_decimal(100 * exercise.rtol)}%")
+    if exercise.atol:
+        margins.append(_decimal(exercise.atol))
+    if not margins:
+        return "Your answer must be exact."
+    return f"Your answer may differ from the exact value by at most {' plus '.join(margins)}."
+
+
+def _decimal(number: float) -> str:
+    return np.format_float_positional(number, precision=6, fractional=False, trim="-")
+
+
+def _thresholds(exercise: Scored) -> Iterator[str]:
+    X, y, new = (f"`{name}`" for name in [*exercise.parameters, "X", "y", "X_new"][:3])
+    yield f"Learn from {X} and {y}, and return a label for each row of {new}. These add up:"
+    yield "\n".join(
+        f"- {points_text(round(points, 2))} for an error of at most {100 * error:g}%"
+        for error, points in sorted(exercise.thresholds.items(), reverse=True)
+    )
+
+
+def _ruled_out(paths: Sequence[str]) -> str:
+    """
+    >>> _ruled_out(["crowleylib.posterior", "numpy.cov", "numpy.linalg.inv", "math.exp"])
+    "Ruled out: `posterior`; NumPy's `cov` and `inv`; `math.exp`."
+    """
+    by_owner: dict[str, list[str]] = {}
+    for path in paths:
+        package = path.partition(".")[0]
+        is_known = package in (*_OWNERS, "crowleylib", "builtins")
+        name = path.rpartition(".")[2] if is_known else path
+        by_owner.setdefault(package, []).append(f"`{name}`")
+    groups = (f"{_OWNERS.get(p, '')} {joined(names)}".strip() for p, names in by_owner.items())
+    return f"Ruled out: {'; '.join(groups)}."
