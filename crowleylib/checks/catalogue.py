@@ -20,11 +20,16 @@ def built_in_course() -> Course:
 def present_course() -> Course:
     """Return the course of the workbook around the working folder, or else the built-in one."""
     here = Path.cwd()
-    places = (folder / WORKBOOK_COURSE for folder in [here, *here.parents])
-    folder = next((place for place in places if place.parent.is_dir()), None)
-    if folder is None or not (folder / PLAN).is_file():
+    around = (f for f in [here, *here.parents] if (f / WORKBOOK_COURSE.parent).is_dir())
+    return course_of(next(around, here))
+
+
+def course_of(workbook: Path) -> Course:
+    """Return the teacher's course that the workbook follows, or else the built-in one."""
+    copy = workbook.resolve() / WORKBOOK_COURSE
+    if not (copy / PLAN).is_file():
         return built_in_course()
-    return _course_as_of(folder, max(file.stat().st_mtime_ns for file in folder.rglob("*")))
+    return _course_as_of(copy, max(file.stat().st_mtime_ns for file in copy.rglob("*")))
 
 
 @lru_cache(1)

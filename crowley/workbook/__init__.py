@@ -1,0 +1,1 @@
+"""A student's own copy of the course, which an upgrade never takes an edit from."""
