@@ -21,8 +21,8 @@ import nbformat
 from nbclient import NotebookClient
 from PIL import Image
 
-from crowleylib.checks.catalogue import sheets
 from crowley.sheets import notebook_of, sheet_from_solution
+from crowleylib.checks.catalogue import sheets
 from crowleylib.explorers.outputs import WIDGET
 from crowleylib.plots.style import small_png
 

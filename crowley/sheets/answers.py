@@ -58,7 +58,8 @@ def _definition(name: str, function: Any) -> str:
     if not inspect.isfunction(function) or function.__name__ == "<lambda>":
         return f"{name} = ...  # the solution was not written with def, so it cannot be shown"
     source = dedent(inspect.getsource(function))
-    definition = source[re.search(r"^def ", source, re.M).start() :].rstrip()  # type: ignore[union-attr]
+    first_line = syntax_tree(source, strict=True).body[0].lineno
+    definition = "\n".join(source.split("\n")[first_line - 1 :]).rstrip()
     return re.sub(r"\w+(?=\()", name, definition, count=1)
 
 

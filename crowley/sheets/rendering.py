@@ -31,15 +31,7 @@ class Form:
 
 def render(sheet: Sheet, form: Form) -> bytes:
     """Return the notebook. Unless it is solved, it has no solution, mistake or hint."""
-    cells: list[Cell] = []
-    for section in reversed(sheet.sections):
-        if section.exercise is None:
-            cells[:0] = section.before
-        elif section.left_out:
-            cells[:0] = _still_needed(section, section.exercise, cells)
-        else:
-            cells[:0] = _exercise_cells(section, section.exercise, form)
-    cells = _with_opening(cells, sheet, form)
+    cells = _with_opening(_cells_of(sheet.sections, form), sheet, form)
     if form.checked:
         label = number_of(sheet.path) if is_built_in(sheet.path) else sheet.name
         cells += [Cell("## Your score", markdown=True), Cell(f'score("{label}")')]
@@ -50,6 +42,20 @@ def render(sheet: Sheet, form: Form) -> bytes:
             if form.solved or SOLUTION not in cell.tags
         ]
     )
+
+
+def _cells_of(sections: Sequence[Section], form: Form) -> list[Cell]:
+    cells: list[Cell] = []
+    for position, section in enumerate(sections, 1):
+        if section.exercise is None:
+            cells += section.before
+        elif section.left_out:
+            # What a later solution uses, a student's answer will need too.
+            later = _cells_of(sections[position:], Form(solved=True))
+            cells += _still_needed(section, section.exercise, later)
+        else:
+            cells += _exercise_cells(section, section.exercise, form)
+    return cells
 
 
 def task_of(section: Section, exercise: Exercise) -> str:
@@ -76,18 +82,11 @@ def _exercise_cells(section: Section, exercise: Exercise, form: Form) -> Iterato
     before[last] = replace(before[last], source=text)
     yield from before
 
-    solution = solution_code(section, exercise)
-    answer = solution if form.solved else stub_code(section, exercise)
-    # What the solution uses counts as needed in both notebooks, since a student's answer will too.
-    yield _Answer(_with_check(answer, exercise) if form.checked else answer, solution=solution)
+    answer = (solution_code if form.solved else stub_code)(section, exercise)
+    yield Cell(_with_check(answer, exercise) if form.checked else answer)
     if exercise.name in form.self_checks:
         yield Cell(form.self_checks[exercise.name])
     yield from section.after
-
-
-@dataclass(frozen=True)
-class _Answer(Cell):
-    solution: str = ""
 
 
 def _with_check(code: str, exercise: Exercise) -> str:
@@ -99,12 +98,7 @@ def _with_check(code: str, exercise: Exercise) -> str:
 def _still_needed(section: Section, exercise: Exercise, later: Sequence[Cell]) -> list[Cell]:
     """Return the code of a left-out exercise that the rest of the sheet builds on."""
     answer = Cell(f"# This is given, since later cells use it.\n{solution_code(section, exercise)}")
-    used = {
-        name
-        for cell in later
-        if not cell.markdown
-        for name in names_used(cell.solution if isinstance(cell, _Answer) else cell.source)
-    }
+    used = {name for cell in later if not cell.markdown for name in names_used(cell.source)}
     needed: list[Cell] = []
     for cell in reversed([*section.before, answer, *section.after]):
         if not cell.markdown and used & names_defined(cell.source):

@@ -8,7 +8,16 @@ from crowleylib.checks.comparing import as_array, as_expected, is_numeric, parts
 from crowleylib.checks.exercise import Choice, Exercise, Function, Scored, Value
 from crowleylib.checks.wording import joined, points_text
 
-_OWNERS = {"numpy": "NumPy's", "scipy": "SciPy's", "sklearn": "scikit-learn's", "pandas": "pandas'"}
+_OWNERS = {
+    "crowleylib": "the library's",
+    "builtins": "Python's",
+    "numpy": "NumPy's",
+    "scipy": "SciPy's",
+    "sklearn": "scikit-learn's",
+    "pandas": "pandas'",
+}
+_ROUNDING = 1e-6
+"""A relative tolerance up to this allows only for the computer's own rounding."""
 
 
 def terms_of(exercise: Exercise) -> Iterator[str]:
@@ -16,9 +25,7 @@ def terms_of(exercise: Exercise) -> Iterator[str]:
     match exercise:
         case Choice():
             yield "Answer with the letter in quotes."
-        case Value() if any(
-            is_numeric(as_array(p)) for p in parts_of(as_expected(exercise.solution))
-        ):
+        case Value() if _has_numbers(exercise):
             yield _tolerance(exercise)
         case Scored():
             yield from _thresholds(exercise)
@@ -26,10 +33,15 @@ def terms_of(exercise: Exercise) -> Iterator[str]:
         yield _ruled_out(exercise.rules_out)
 
 
+def _has_numbers(exercise: Value) -> bool:
+    parts = parts_of(as_expected(exercise.solution))
+    return any(is_numeric(as_array(part)) for part in parts)
+
+
 def _tolerance(exercise: Value) -> str:
     """It depends on the options alone, so it tells nothing about the answer."""
     margins = []
-    if exercise.rtol > 1e-9:
+    if exercise.rtol > _ROUNDING:
         margins.append(f"{_decimal(100 * exercise.rtol)}%")
     if exercise.atol:
         margins.append(_decimal(exercise.atol))
@@ -54,13 +66,12 @@ def _thresholds(exercise: Scored) -> Iterator[str]:
 def _ruled_out(paths: Sequence[str]) -> str:
     """
     >>> _ruled_out(["crowleylib.posterior", "numpy.cov", "numpy.linalg.inv", "math.exp"])
-    "Ruled out: `posterior`; NumPy's `cov` and `inv`; `math.exp`."
+    "Ruled out: the library's `posterior`; NumPy's `cov` and `inv`; `math.exp`."
     """
     by_owner: dict[str, list[str]] = {}
     for path in paths:
         package = path.partition(".")[0]
-        is_known = package in (*_OWNERS, "crowleylib", "builtins")
-        name = path.rpartition(".")[2] if is_known else path
+        name = path.rpartition(".")[2] if package in _OWNERS else path
         by_owner.setdefault(package, []).append(f"`{name}`")
     groups = (f"{_OWNERS.get(p, '')} {joined(names)}".strip() for p, names in by_owner.items())
     return f"Ruled out: {'; '.join(groups)}."

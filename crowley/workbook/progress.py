@@ -10,9 +10,10 @@ from crowleylib.checks.course import number_of
 from crowleylib.checks.verdict import Status
 
 from ..grading.marking import Marker, new_seed
-from ..grading.results import Mark, Result, SheetResult, added
+from ..grading.results import Mark, Result, SheetResult
 from ..grading.selection import Selection
 from ..grading.submissions import one_submission
+from ..grading.tables import max_total
 from ..handout import Handout
 from .record import handout_of
 
@@ -43,17 +44,17 @@ def progress_lines(folder: Path, timeout: float, jobs: int) -> Iterator[str]:
     ):
         result = marker.mark(submission, pool.map)
     width = max(map(len, due))
-    possible = {name: added(e.points for e in sheet) for name, sheet in due.items()}
-    for name in due:
+    for name, exercises in due.items():
+        possible = sum(exercise.points for exercise in exercises)
         sheet = result.sheets.get(name)
         points, state = (sheet.points, _state(sheet)) if sheet else (0, "no readable sheet found")
-        yield f"{name:{width}}  {points:2g} of {possible[name]:2g}  {state}"
+        yield f"{name:{width}}  {points:2g} of {possible:2g}  {state}"
         for mark in sheet.marks if sheet else []:
             if _task(mark) in (_MEND, _IMPROVE):
                 yield f"    {mark.exercise}: {mark.message}"
             if mark.line:  # the detail begins with the code, a mark under it, and a question
                 yield from (f"        {line}" for line in mark.detail.splitlines()[:3])
-    yield f"{'Total':{width}}  {result.points:g} of {added(possible.values()):g}"
+    yield f"{'Total':{width}}  {result.points:g} of {max_total(due)}"
     yield from (f"Note: {note}" for note in [*result.faults, *result.notes])
     yield ""
     yield _next_step(result, folder, len(due)) or _finished(result, handout)

@@ -10,12 +10,12 @@ import nbformat
 import numpy as np
 import pytest
 
+from crowley.sheets import sheet_from_solution
 from crowleylib.checks import Function, Scored
 from crowleylib.checks.catalogue import sheets
 from crowleylib.checks.exercise import ByHand
 from crowleylib.checks.judging import Status, draw_cases, judge, outcomes_of
 from crowleylib.checks.student import assess
-from crowley.sheets import sheet_from_solution
 
 ROOT = Path(__file__).parents[2]
 SEEDS = range(12)

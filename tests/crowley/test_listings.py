@@ -2,11 +2,11 @@
 
 import pytest
 
-from crowleylib.checks.catalogue import sheets
 from crowley.grading.alike import alike_answers
 from crowley.grading.listings import listings_of
 from crowley.grading.outline import outline_of
 from crowley.grading.results import Listing, Mark, Result, SheetResult
+from crowleylib.checks.catalogue import sheets
 
 LONG = """def f(x, samples, w):
     densities = []

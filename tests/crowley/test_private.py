@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
-
-from crowley.command import main
 from crowley.exam_files import fingerprint
 from crowley.private import cases_for, load_private, load_private_sheets
 from crowley.prose import as_markdown
+
+from crowley.command import main
 from crowley.sheets import sheet_from_solution
 
 GUIDE = Path(__file__).parents[2] / "docs" / "private-exercises.md"

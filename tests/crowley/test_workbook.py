@@ -11,16 +11,16 @@ from pathlib import Path
 import nbformat
 import pytest
 from click.testing import CliRunner
+from crowley.progress import progress_lines
 from nbformat import v4
 
-from crowleylib.checks.catalogue import all_exercises, sheets
-from crowleylib.checks.exercise import ByHand
-from crowleylib.checks.verdict import Status
 from crowley.command import main
 from crowley.grading.marking import Marker
 from crowley.grading.results import Mark, Result, SheetResult
-from crowley.progress import progress_lines
 from crowley.workbook import material, update_workbook
+from crowleylib.checks.catalogue import all_exercises, sheets
+from crowleylib.checks.exercise import ByHand
+from crowleylib.checks.verdict import Status
 
 POSSIBLE = sum(exercise.points for exercises in sheets().values() for exercise in exercises)
 LESSON, WAITING = "notebooks/01_a.ipynb", "new-versions/notebooks/01_a.ipynb"

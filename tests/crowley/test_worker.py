@@ -10,10 +10,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from crowleylib.checks import Value
 from crowley.grading.notebooks import find_notebooks
 from crowley.grading.session import Session
 from crowley.grading.submissions import one_submission
+from crowleylib.checks import Value
 
 CELLS = [
     "3 / 20",

@@ -9,12 +9,12 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 
-from crowleylib.checks.catalogue import find_exercise
 from crowley.command import main
 from crowley.files import zipped
 from crowley.platforms.canvas import export_to_canvas
 from crowley.platforms.moodle import export_to_moodle
 from crowley.spreadsheets import Spreadsheet
+from crowleylib.checks.catalogue import find_exercise
 
 MISTAKE = next(m for m, wrong in find_exercise("very_wide_kernel").mistakes.items() if wrong == "a")
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from crowleylib.checks.catalogue import find_exercise
 from crowley.command import main
+from crowleylib.checks.catalogue import find_exercise
 
 MISTAKE = next(m for m, wrong in find_exercise("very_wide_kernel").mistakes.items() if wrong == "a")
 
