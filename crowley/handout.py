@@ -58,14 +58,20 @@ class Handout:
             return path.read_bytes()
         return render(self.course.sheet(path), Form(solved=name.startswith("solutions/")))
 
+    def used_by(self, name: str) -> dict[str, bytes]:
+        """Return the data, pictures and modules that a teacher's notebook needs beside it."""
+        path = self.sources[name]
+        if is_built_in(path):
+            return {}
+        files = companions(cell_sources(self.notebook(name), path), path.parent)
+        return {file.relative_to(path.parent).as_posix(): file.read_bytes() for file in files}
+
     def files(self, names: Collection[str]) -> dict[str, bytes]:
-        """Return these notebooks, and beside each of the teacher's own the files that it uses."""
+        """Return these notebooks, and the files that they use."""
         files = {name: self.notebook(name) for name in names}
         for name in names:
-            if not is_built_in(path := self.sources[name]):
-                for file in companions(cell_sources(files[name], path), path.parent):
-                    beside = Path(name).parent / file.relative_to(path.parent)
-                    files[beside.as_posix()] = file.read_bytes()
+            folder = name.partition("/")[0]
+            files |= {f"{folder}/{file}": content for file, content in self.used_by(name).items()}
         return files
 
 

@@ -189,7 +189,7 @@ def _decided(decisions: NDArray, table: NDArray) -> NDArray:
             lambda d, L, P: 1 - (L * P)[:, d].sum()
         ),
         "You add likelihoods. Multiply each by its class's prior first.": lambda d, L, P: (
-            rule_error_rate(d, L, np.ones(len(P)))
+            L.sum() - _decided(d, L).sum()
         ),
         "You give all the values of x equal weights, but some occur more often than others.": (
             lambda d, L, P: 1 - _decided(d, _shares(L * P)).mean()

@@ -152,11 +152,11 @@ def _area_with_ties_as(scores: NDArray, is_skin: NDArray, tie: float) -> float:
     cases=_area_cases,
     rules_out=["sklearn.metrics.roc_auc_score"],
     mistakes={
-        "A pair with equal scores counts as ½. You count it as 0.": lambda *case: (
-            _area_with_ties_as(*case, tie=0)
+        "A pair with equal scores counts as ½. You count it as 0.": lambda scores, skin: (
+            _area_with_ties_as(scores, skin, tie=0)
         ),
-        "A pair with equal scores counts as ½. You count it as 1.": lambda *case: (
-            _area_with_ties_as(*case, tie=1)
+        "A pair with equal scores counts as ½. You count it as 1.": lambda scores, skin: (
+            _area_with_ties_as(scores, skin, tie=1)
         ),
         "The classes are exchanged. Count the pairs in which the skin pixel scores higher.": (
             lambda scores, skin: area_under_roc(scores, ~skin)

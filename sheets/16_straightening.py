@@ -247,9 +247,14 @@ def _ellipse_cases(rng: Generator) -> Iterator[Case]:
         yield sign * w, -sign * round(rng.uniform(3, 6), 1)
 
 
-def _folded(w: NDArray) -> NDArray:
+def _alpha(w: NDArray) -> NDArray:
     """Return the symmetric matrix α of five weights."""
     return np.array([[w[2], w[3] / 2], [w[3] / 2, w[4]]])
+
+
+def _with_b_subtracted(w: NDArray, b: float) -> float:
+    at_centre = -b - w[:2] @ np.linalg.solve(_alpha(w), w[:2]) / 4
+    return np.pi * abs(at_centre) / np.sqrt(np.linalg.det(_alpha(w)))
 
 
 @exercise(
@@ -265,17 +270,15 @@ def _folded(w: NDArray) -> NDArray:
         "This is right for an ellipse around the origin. Find q at the true centre.": lambda w, b: (
             learned_ellipse_area(w * [0, 0, 1, 1, 1], b)
         ),
-        "b has the wrong sign. Here it is added, whereas γ is subtracted.": lambda w, b: (
-            learned_ellipse_area(w, -b)
-        ),
+        "b has the wrong sign. Here it is added, whereas γ is subtracted.": _with_b_subtracted,
         "Your area is negative when q is positive inside the ellipse.": lambda w, b: (
             learned_ellipse_area(w, b) * np.sign(w[2])
         ),
         "A semi-axis is proportional to 1/√λ, for its eigenvalue λ. The root is missing.": (
-            lambda w, b: learned_ellipse_area(w, b) / np.sqrt(np.linalg.det(_folded(w)))
+            lambda w, b: learned_ellipse_area(w, b) / np.sqrt(np.linalg.det(_alpha(w)))
         ),
         "That is the area of uᵀαu = 1. The size also depends on q at the centre.": lambda w, b: (
-            np.pi / np.sqrt(np.linalg.det(_folded(w)))
+            np.pi / np.sqrt(np.linalg.det(_alpha(w)))
         ),
         "The factor π is missing.": lambda w, b: learned_ellipse_area(w, b) / np.pi,
     },

@@ -1,17 +1,18 @@
-"""Edit a lesson or a solution as Markdown, through Jupytext.
+"""Edit a lesson as Markdown, through Jupytext.
 
     python tools/notebook.py draft notebooks/05_kernel_density.ipynb draft.md
     python tools/notebook.py save notebooks/05_kernel_density.ipynb draft.md
 
-`save` runs a lesson and stores its pictures, or stores a solution and generates its sheet.
-Without a draft it does the same for the notebook as it stands.
+`save` runs the lesson and stores its pictures. Without a draft, it runs the lesson as it stands.
 A cell tagged `hide-input` is stored folded.
 """
 
+import json
 import re
 import subprocess
 import sys
 from base64 import b64decode, b64encode
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 
@@ -21,8 +22,8 @@ import nbformat
 from nbclient import NotebookClient
 from PIL import Image
 
-from crowley.sheets import notebook_of, sheet_from_solution
-from crowleylib.checks.catalogue import sheets
+from crowley.files import write_whole
+from crowley.notebook_files import cell_metadata, notebook_file
 from crowleylib.explorers.outputs import WIDGET
 from crowleylib.plots.style import small_png
 
@@ -47,31 +48,44 @@ def draft(notebook: Path, markdown: Path) -> None:
 @click.argument("markdown", type=FILE, required=False)
 def save(notebook: Path, markdown: Path | None) -> None:
     """Save NOTEBOOK, from its MARKDOWN draft if one is given."""
-    cells = jupytext.read(markdown or notebook).cells
-    for cell in cells:
-        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
-        if "hide-input" in cell.metadata.get("tags", ()):
-            cell.metadata["jupyter"] = {"source_hidden": True}
+    lesson = jupytext.read(markdown or notebook)
+    for cell in lesson.cells:
+        cell.metadata = cell_metadata(cell.metadata.get("tags", ()))
         if cell.cell_type == "code":
             cell.update(source=formatted(cell.source), outputs=[], execution_count=None)
-    saved = notebook_of(cells)
-    if notebook.parent.name == "solutions":
-        names = [exercise.name for exercise in sheets()[notebook.stem]]
-        sheet = notebook.parents[1] / "exercises" / notebook.name
-        nbformat.write(sheet_from_solution(saved, names), sheet)
-    else:
-        NotebookClient(
-            saved, record_timing=False, store_widget_state=False, coalesce_streams=True
-        ).execute()
-        for cell in saved.cells:
-            for output in cell.get("outputs", ()):
-                keep_still(output.get("data", {}))
-    nbformat.write(notebook_of(saved.cells), notebook)
+    client = NotebookClient(
+        lesson, kernel_name="python3", record_timing=False, coalesce_streams=True
+    )
+    client.execute(cwd=notebook.parent)
+    for cell in lesson.cells:
+        if cell.cell_type == "code":
+            cell.outputs = list(without_widgets(cell.outputs, client.widget_state))
+    lesson = nbformat.from_dict(json.loads(notebook_file(lesson.cells)))
+    write_whole(notebook, f"{nbformat.writes(lesson)}\n".encode())
+
+
+def without_widgets(outputs: list[dict], widgets: dict[str, dict]) -> Iterator[dict]:
+    """Yield outputs that need no kernel. What `interact` drew comes out of its widget."""
+    for output in outputs:
+        data = output.get("data", {})
+        view = data.pop(WIDGET, None)
+        if drawn := view and list(captured_by(view["model_id"], widgets)):
+            yield from without_widgets(drawn, widgets)
+        else:
+            keep_still(data)
+            yield output
+
+
+def captured_by(model: str, widgets: dict[str, dict]) -> Iterator[dict]:
+    """Yield what the Output widgets within this widget hold."""
+    state = widgets[model.removeprefix("IPY_MODEL_")]
+    yield from state.get("outputs", ())
+    for child in state.get("children", ()):
+        yield from captured_by(child, widgets)
 
 
 def keep_still(data: dict) -> None:
-    """Reduce an explorer's outputs to a line of text, a PNG and its numbers."""
-    data.pop(WIDGET, None)
+    """Reduce an explorer's outputs to a PNG and its numbers."""
     if still := re.fullmatch(
         r'<div class="crowley-still .*?>(.*)</div>', data.get("text/html", ""), re.S
     ):
@@ -83,9 +97,10 @@ def keep_still(data: dict) -> None:
 
 
 def formatted(source: str) -> str:
-    """Return a cell's code as ruff lays it out."""
+    """Return a cell's code as ruff lays it out, or as it is if it has magics."""
     command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", "cell.py"]
-    return subprocess.check_output(command, input=source, encoding="utf-8").rstrip()
+    done = subprocess.run(command, input=source, encoding="utf-8", capture_output=True)
+    return source if done.returncode else done.stdout.rstrip()
 
 
 if __name__ == "__main__":

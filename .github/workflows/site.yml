@@ -31,6 +31,8 @@ jobs:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
           # Students could not open a private repository in Colab.
           REPOSITORY: ${{ !github.event.repository.private && github.repository || '' }}
+          COURSE: ${{ vars.COURSE }}
+          WEEK: ${{ vars.WEEK }}
           THROUGH: ${{ vars.THROUGH }}
           SOLUTIONS: ${{ vars.SOLUTIONS }}
       - name: Check the links, formulas and size of every page

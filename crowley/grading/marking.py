@@ -143,7 +143,8 @@ class Marker:
     def _fingerprint(self, sheet: str) -> str:
         with _judging:
             if sheet not in self._fingerprints:
-                self._fingerprints[sheet] = fingerprint(self.known[sheet], self.seed)
+                provided = self.selection.provided(sheet)
+                self._fingerprints[sheet] = fingerprint(self.known[sheet], provided, self.seed)
             return self._fingerprints[sheet]
 
     def _still_holds(self, earlier: Result, new: Result) -> bool:
@@ -160,7 +161,13 @@ class Marker:
     def _mark_notebook(
         self, notebook: Notebook, names: list[str]
     ) -> tuple[dict[str, SheetResult] | Refused, list[Obstacle]]:
-        session = Session(notebook, self.timeout, self.memory_mb, self.seed, self._cancelled)
+        with _judging:
+            provided = dict(
+                pair for name in names for pair in self.selection.provided(name).items()
+            )
+        session = Session(
+            notebook, provided, self.timeout, self.memory_mb, self.seed, self._cancelled
+        )
         exercises = [exercise for name in names for exercise in self.known[name]]
         try:
             with session.running():

@@ -8,7 +8,7 @@ from typing import Any, Self
 from crowleylib.checks.catalogue import Sheets
 from crowleylib.checks.course import MATERIAL, Course, is_built_in, named
 
-from ..handout import require_week
+from ..handout import Handout, require_week
 from ..sheets.examples import without_examples
 from ..sheets.private import load_private, with_private
 from ..sheets.validation import cases_for, validate_seed
@@ -16,6 +16,7 @@ from ..sheets.validation import cases_for, validate_seed
 
 @dataclass(frozen=True)
 class Selection:
+    course: Course
     known: Sheets
     required: Sequence[str]
     """Sheets that count even if nobody hands them in."""
@@ -54,12 +55,18 @@ class Selection:
                 raise ValueError(f"Week {week} of this course has no sheet to grade.")
         known = with_private(course.sheets(), own, required)
         only_required = bool(chosen) or week is not None
-        return cls(known, sorted(required), only_required, private, options)
+        return cls(course, known, sorted(required), only_required, private, options)
 
     @property
     def wanted(self) -> Sequence[str]:
         """The sheets to grade wherever they are found."""
         return self.required if self.only_required else list(self.known)
+
+    def provided(self, sheet: str) -> dict[str, bytes]:
+        """Return the files that were handed out beside a sheet, and need not be handed in."""
+        if sheet in self.private:
+            return {}
+        return Handout(self.course).used_by(f"exercises/{sheet}.ipynb")
 
 
 def _sheet_called(name: str, paths: Sequence[Path]) -> str:

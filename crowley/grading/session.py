@@ -3,7 +3,7 @@
 import re
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,13 +31,19 @@ class Session:
     def __init__(
         self,
         notebook: Notebook,
+        provided: Mapping[str, bytes],
         timeout: float,
         memory_mb: int,
         seed: int,
         cancelled: threading.Event,
     ) -> None:
-        self.notebook, self.timeout, self.memory_mb = notebook, timeout, memory_mb
-        self.seed, self.cancelled = seed, cancelled
+        self.notebook = notebook
+        self.provided = provided
+        """The course's files that lie beside the notebook, unless the student hands in others."""
+        self.timeout = timeout
+        self.memory_mb = memory_mb
+        self.seed = seed
+        self.cancelled = cancelled
         self.mishaps: dict[int, str] = {}
         """What went wrong in each cell, by its place among the code cells."""
         self.errors: dict[int, Outcome] = {}
@@ -99,7 +105,7 @@ class Session:
         swept_folder().mkdir(mode=0o700, exist_ok=True)
         folder = TemporaryDirectory(dir=swept_folder(), ignore_cleanup_errors=True)
         scratch = Path(self._cleanup.enter_context(folder))
-        for name, content in self.notebook.companion_files():
+        for name, content in [*self.provided.items(), *self.notebook.companion_files()]:
             with suppress(OSError):
                 (scratch / name).parent.mkdir(parents=True, exist_ok=True)
                 (scratch / name).write_bytes(content)

@@ -1,6 +1,7 @@
 """A hash of all that decides the marks on a sheet. A stored result holds only while it matches."""
 
 import pickle
+from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -16,16 +17,17 @@ from .sources import modules_in, source_files
 from .validation import cases_for
 
 
-def fingerprint(sheet: Sheet, seed: int) -> str:
+def fingerprint(sheet: Sheet, provided: Mapping[str, bytes], seed: int) -> str:
     """Return the hash of the sheet's code, the checker's code, and this run's inputs and answers.
 
-    The answers stand for the data files, by whatever way the sheet reads them.
+    The answers stand for the data files, by whatever way the sheet reads them. `provided` has
+    the files that a student's notebook reads.
     """
     helpers = [file for m in modules_in(sheet.code, sheet.path.parent) for file in source_files(m)]
     origins = [exercise.origin for exercise in sheet if exercise.origin]
     code = [_checker(), sheet.code, *(file.read_bytes() for file in [*helpers, *origins])]
     exercises = [_what_decides(exercise, seed) for exercise in sheet]
-    return sha256(pickle.dumps([code, exercises])).hexdigest()[:16]
+    return sha256(pickle.dumps([code, exercises, provided])).hexdigest()[:16]
 
 
 def _what_decides(exercise: Exercise, seed: int) -> list[Any]:

@@ -36,7 +36,7 @@ def progress_lines(folder: Path, timeout: float, jobs: int) -> Iterator[str]:
             f"{folder} is not a workbook: it has no exercises folder. "
             "Name your workbook's folder, or make one with `crowley init`."
         )
-    selection = Selection(course.sheets(), required=list(due), only_required=True)
+    selection = Selection(course, course.sheets(), required=list(due), only_required=True)
     with (
         one_submission(folder / "exercises") as submission,
         ThreadPoolExecutor(jobs) as pool,

@@ -18,10 +18,11 @@ def built_in_course() -> Course:
 
 
 def present_course() -> Course:
-    """Return the course of the workbook around the working folder, or else the built-in one."""
+    """Return the course of the workbook around the working folder, or else every built-in sheet."""
     here = Path.cwd()
     around = (f for f in [here, *here.parents] if (f / WORKBOOK_COURSE.parent).is_dir())
-    return course_of(next(around, here))
+    course = course_of(next(around, here))
+    return _every_built_in_sheet() if course is built_in_course() else course
 
 
 def course_of(workbook: Path) -> Course:
@@ -89,8 +90,8 @@ def reuse(name: str, *, points: float | None = None, rename: str | None = None) 
 
 @cache
 def _every_built_in_sheet() -> Course:
-    """They keep their own points, whatever a plan says."""
-    return Course(MATERIAL, [Week([], built_in("sheets"))], {})
+    """The wheel of a site that is published week by week has more sheets than its plan."""
+    return replace(built_in_course(), weeks=[Week([], built_in("sheets"))])
 
 
 def _find(name: str, sheets: Iterable[Sheet]) -> tuple[Sheet, Exercise]:

@@ -8,9 +8,11 @@ from tempfile import TemporaryDirectory
 
 from sphinx.cmd.build import build_main
 
+from crowley.files import write_all
+
 from . import links
 from .colab import write_copies
-from .edition import Edition, SiteError
+from .edition import ROOT, Edition, SiteError
 from .frames import INDEX, draw_lessons
 from .home import home_page
 from .pages import PICTURES, notebook_page
@@ -35,17 +37,15 @@ def build(edition: Edition, out: Path, cache: Path, frames: int | None = None) -
         raise SiteError(f"{out} holds files that are not a built site. Move them away first.")
     drawn = draw_lessons(edition, cache, frames)
     with TemporaryDirectory() as scratch:
-        source, site = Path(scratch, "source"), Path(scratch, "site")
+        source = Path(scratch, "source")
+        site = Path(scratch, "site")
         (site / PICTURES).mkdir(parents=True)
         (site / _MARK).touch()
         for folder in drawn.values():
             for frame in folder.glob("*.webp"):
                 shutil.copy(frame, site / PICTURES)
-        for name, text in _sources(edition, drawn, site).items():
-            (source / name).parent.mkdir(parents=True, exist_ok=True)
-            (source / name).write_text(text, "utf-8")
-        for name in edition.pictures:
-            shutil.copy(edition.root / name, source / name)
+        pages = _sources(edition, drawn, site)
+        write_all(source, edition.attachments | {name: pages[name].encode() for name in pages})
         options = ["--quiet", "--conf-dir", Path(__file__).parent, "-d", Path(scratch, "trees")]
         if build_main([*map(str, [*options, source, site])]):
             raise SiteError("Sphinx could not build the pages. Its reason is above.")
@@ -61,7 +61,7 @@ def _sources(edition: Edition, drawn: dict[str, Path], site: Path) -> dict[str, 
     pages = reference_pages()
     pages["index.md"] = home_page(edition, list(pages))
     for name in edition.manual:
-        pages[name] = links.for_page((edition.root / name).read_text("utf-8"), name, edition)
+        pages[name] = links.for_page((ROOT / name).read_text("utf-8"), name, edition)
     for name in edition.notebooks:
         explorers = json.loads((drawn[name] / INDEX).read_bytes()) if name in drawn else []
         pages[f"{name.removesuffix('.ipynb')}.md"] = notebook_page(name, edition, explorers, site)

@@ -1,32 +1,47 @@
-"""The notebooks to run in Colab or any Jupyter, and the wheel that their first cell installs."""
+"""The notebooks to run in Colab or any Jupyter, whose first cell fetches all that they need."""
 
 import re
-import shutil
+from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
-from build import ProjectBuilder
 from nbformat import NotebookNode, v4
+
+from crowley.courses import files_of
+from crowley.files import write_all, zipped
+from crowleylib.checks.course import MATERIAL, PLAN, WORKBOOK_COURSE, is_built_in
 
 from . import links
 from .edition import COPIES, Edition
+from .wheel import build_wheel, plan_file
 
-_FIRST_CELL = """\
+_INSTALL = """\
 # Run this cell first. It installs the course.
 # In Colab, choose File > Save a copy in Drive, or your changes are lost.
 %pip install --quiet {wheel}"""
+# These are shell lines because the grader passes over them. It has the files already.
+_FETCH = """
+import sys
+!curl --fail --silent --show-error --location --output course-files.zip {files}
+!"{{sys.executable}}" -m zipfile --extract course-files.zip ."""
 
 
 def write_copies(edition: Edition, site: Path) -> None:
-    wheel = _build_wheel(edition, site)
+    install = _INSTALL.format(wheel=f"{edition.address}/{build_wheel(edition.handout, site)}")
+    files = dict(edition.attachments)
     for name in edition.notebooks:
-        (site / COPIES / name).parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(copy_of(name, edition, wheel), site / COPIES / name)
+        first_cell = install
+        if needed := _course_files(edition, name) | edition.handout.used_by(name):
+            # A copy that a student saved fetches this again, so it must stay the same.
+            archive = f"files/{sha256(name.encode()).hexdigest()[:16]}.zip"
+            files[archive] = zipped(needed)
+            first_cell += _FETCH.format(files=f"{edition.address}/{COPIES}/{archive}")
+        files[name] = nbformat.writes(copy_of(name, edition, first_cell)).encode()
+    write_all(site / COPIES, files)
 
 
-def copy_of(name: str, edition: Edition, wheel: str) -> NotebookNode:
-    notebook = nbformat.read(edition.root / name, 4)
+def copy_of(name: str, edition: Edition, first_cell: str) -> NotebookNode:
+    notebook = edition.notebook(name)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = links.for_copy(cell.source, name, edition)
@@ -35,19 +50,16 @@ def copy_of(name: str, edition: Edition, wheel: str) -> NotebookNode:
             cell.metadata["cellView"] = "form"
             titled, found = re.subn(r"\A# ", "# @title ", cell.source)
             cell.source = titled if found else f"# @title Code\n{cell.source}"
-    install = _FIRST_CELL.format(wheel=f"{edition.address}/{wheel}")
-    notebook.cells.insert(0, v4.new_code_cell(install, id="install"))
+    notebook.cells.insert(0, v4.new_code_cell(first_cell, id="install"))
     return notebook
 
 
-def _build_wheel(edition: Edition, site: Path) -> str:
-    """A wheel holds notebooks, so this one is built without those that the site leaves out."""
-    with TemporaryDirectory() as scratch:
-        project = Path(scratch)
-        skipped = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(edition.root / "crowleylib", project / "crowleylib", ignore=skipped)
-        for part in ("notebooks", "exercises", "solutions"):
-            (project / part).mkdir()
-        for name in ("pyproject.toml", "README.md", "LICENSE", *edition.notebooks):
-            shutil.copy(edition.root / name, project / name)
-        return Path(ProjectBuilder(project).build("wheel", site)).name
+def _course_files(edition: Edition, name: str) -> dict[str, bytes]:
+    """Return the published sheets of a teacher's course, at the place where `check` looks."""
+    course = edition.handout.course
+    if course.folder == MATERIAL or name.startswith("notebooks/"):
+        return {}
+    due = list(filter(edition.handout.is_due, course.sheet_files))
+    names = [p.stem if is_built_in(p) else p.relative_to(course.folder).as_posix() for p in due]
+    files = files_of(course, due) | {PLAN: plan_file([{"sheets": names}], course.points)}
+    return {(WORKBOOK_COURSE / file).as_posix(): content for file, content in files.items()}

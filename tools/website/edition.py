@@ -6,7 +6,9 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
-from crowley.workbook import is_handed_out, last_lesson
+import nbformat
+
+from crowley.handout import Handout
 
 ROOT = Path(__file__).parents[2]
 COPIES = "colab"
@@ -15,27 +17,19 @@ BRANCH = "colab-copies"
 """Colab opens nothing from a site, so the workflow also pushes that folder to this branch."""
 
 
-class SiteError(Exception):
+class SiteError(ValueError):
     """A reason that the site cannot be built, for the person who builds it."""
 
 
 @dataclass(frozen=True)
 class Edition:
-    """A file is named by its path in the repository, such as "notebooks/00_notation.ipynb"."""
+    """A file is named by its path in a workbook, such as "notebooks/00_notation.ipynb"."""
 
-    through: str | None = None
-    solutions: bool = False
+    handout: Handout
     address: str = ""
     repository: str = ""
-    root: Path = ROOT
 
     def __post_init__(self) -> None:
-        try:
-            last = last_lesson(self.through)
-        except ValueError as error:
-            raise SiteError(str(error)) from error
-        if last is not None and not any(self.root.glob(f"notebooks/{last:02}_*.ipynb")):
-            raise SiteError(f"There is no lesson {self.through}.")
         # The address goes into a command of each notebook, so it may hold nothing of the shell's.
         if self.address and not re.fullmatch(r"https?://\w[\w.:/~%+-]*", self.address):
             raise SiteError(f"The address must look like https://HOST/PATH, not {self.address!r}.")
@@ -44,27 +38,27 @@ class Edition:
         if self.repository and not self.address:
             raise SiteError("Give the site's address too: the Colab copies install from there.")
 
-    @cached_property
+    @property
     def notebooks(self) -> list[str]:
-        parts = ["notebooks", "exercises", *["solutions"] * self.solutions]
-        return [
-            f"{part}/{path.name}"
-            for part in parts
-            for path in sorted(self.root.glob(f"{part}/*.ipynb"))
-            if is_handed_out(path.name, self.through)
-        ]
+        return self.handout.due
+
+    def notebook(self, name: str) -> nbformat.NotebookNode:
+        return nbformat.reads(self.handout.notebook(name).decode("utf-8-sig"), 4)
 
     @cached_property
     def manual(self) -> list[str]:
         """The README, then the pages in the order of its last links to them, then any others."""
-        readme = (self.root / "README.md").read_text("utf-8")
-        pages = sorted(f"docs/{path.name}" for path in self.root.glob("docs/*.md"))
+        readme = (ROOT / "README.md").read_text("utf-8")
+        pages = sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))
         pages.sort(key=lambda page: (page not in readme, readme.rfind(page)))
-        return ["README.md", *pages]
+        return ["README.md", "CHANGELOG.md", *pages]
 
     @cached_property
-    def pictures(self) -> list[str]:
-        return [f"docs/{path.name}" for path in self.root.glob("docs/*.png")]
+    def attachments(self) -> dict[str, bytes]:
+        """The manual's pictures, and the files that a teacher's own notebooks use."""
+        pictures = {f"docs/{path.name}": path.read_bytes() for path in ROOT.glob("docs/*.png")}
+        files = self.handout.files(self.notebooks)
+        return pictures | {name: files[name] for name in files if name not in self.notebooks}
 
     def page_address(self, name: str) -> str:
         return f"{self.address}/{quote(str(PurePosixPath(name).with_suffix('.html')))}"
@@ -74,7 +68,7 @@ class Edition:
         return f"https://colab.research.google.com/github/{path}"
 
     def source_address(self, name: str) -> str | None:
-        """Return where a file that has no page can be read. A held-back notebook gets no link."""
+        """Return where a file of the repository that has no page can be read."""
         if not self.repository or name.split("/")[0] in ("notebooks", "exercises", "solutions"):
             return None
         return f"https://github.com/{self.repository}/blob/HEAD/{quote(name)}"

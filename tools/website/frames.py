@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from hashlib import sha256
@@ -23,6 +24,7 @@ from threadpoolctl import threadpool_limits
 from traitlets.config import Config
 
 import crowleylib
+from crowley.files import write_all
 from crowleylib.explorers.frame import Explorer
 
 from . import pictures, settings
@@ -41,12 +43,13 @@ def announces_explorer(output: nbformat.NotebookNode) -> bool:
 def draw_lessons(edition: Edition, cache: Path, frames: int | None) -> dict[str, Path]:
     """Return the folder of frames of each lesson that has explorers. Only new ones are drawn."""
     tools = _hash([*map(Path.read_bytes, _drawing_files()), version("matplotlib"), frames])
-    code = {name: cells for name in edition.notebooks if (cells := _code(edition.root / name))}
-    folders = {name: cache / Path(name).stem / _hash([tools, *code[name]]) for name in code}
+    code = {name: cells for name in edition.notebooks if (cells := _code(edition.notebook(name)))}
+    files = {name: edition.handout.used_by(name) for name in code}
+    folders = {n: cache / Path(n).stem / _hash([tools, code[n], files[n]]) for n in code}
     # A lesson may change its process, for example its style of plots, so each has a new one.
     with ProcessPoolExecutor(cpu_count(), max_tasks_per_child=1) as pool:
         jobs = {
-            name: pool.submit(_draw_lesson, code[name], folder, frames)
+            name: pool.submit(_draw_lesson, code[name], files[name], folder, frames)
             for name, folder in folders.items()
             if not (folder / INDEX).exists()
         }
@@ -86,7 +89,9 @@ def record(explorer: Explorer, folder: Path, frames: int | None = None) -> dict[
     return {"alt": explorer.alt, "size": size, "controls": controls, "frames": drawn}
 
 
-def _draw_lesson(code: list[str], folder: Path, frames: int | None) -> int:
+def _draw_lesson(
+    code: list[str], files: Mapping[str, bytes], folder: Path, frames: int | None
+) -> int:
     shutil.rmtree(folder.parent, ignore_errors=True)  # the frames of earlier versions
     folder.mkdir(parents=True)
     threadpool_limits(1)
@@ -98,6 +103,8 @@ def _draw_lesson(code: list[str], folder: Path, frames: int | None) -> int:
         chdir(scratch),
         patch.object(Explorer, "_ipython_display_", lambda explorer: shown.append(explorer)),
     ):
+        write_all(Path(scratch), files)
+        sys.path.insert(0, scratch)  # as in Jupyter, a lesson imports the modules beside it
         for cell in code:
             with capture_output(display=False):
                 shell.run_cell(cell).raise_error()
@@ -111,9 +118,9 @@ def _draw_lesson(code: list[str], folder: Path, frames: int | None) -> int:
     return sum(len(explorer["frames"]) for explorer in records)
 
 
-def _code(notebook: Path) -> list[str]:
+def _code(notebook: nbformat.NotebookNode) -> list[str]:
     """Return the notebook's code cells, as far as the last that shows an explorer."""
-    cells = [cell for cell in nbformat.read(notebook, 4).cells if cell.cell_type == "code"]
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     while cells and not any(map(announces_explorer, cells[-1].outputs)):
         cells.pop()
     return [cell.source for cell in cells]
@@ -124,7 +131,7 @@ def _drawing_files() -> list[Path]:
     library = [
         path
         for path in sorted(package.rglob("*.py"))
-        if path.relative_to(package).parts[0] not in ("checks", "course")
+        if path.relative_to(package).parts[0] not in ("checks", "material")
     ]
     return [*library, settings.STOPS, *map(Path, (__file__, settings.__file__, pictures.__file__))]
 

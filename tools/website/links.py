@@ -3,16 +3,11 @@
 import posixpath
 import re
 from collections.abc import Callable
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
-from .edition import Edition
+from crowley.links import relinked, unlinked
 
-_CODE_OR_LINK = re.compile(
-    r"(?P<ticks>`+).+?(?P=ticks)"
-    r"|\$\$.+?\$\$|\$[^$\n]+\$"
-    r"|!?\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?!\w+:)(?P<target>[^)\s]+)\)",
-    re.S,
-)
+from .edition import COPIES, Edition
 
 
 def for_page(markdown: str, name: str, edition: Edition) -> str:
@@ -20,13 +15,13 @@ def for_page(markdown: str, name: str, edition: Edition) -> str:
 
     def address(target: str, heading: str) -> str | None:
         relative = posixpath.relpath(target, posixpath.dirname(name) or ".")
-        if target in edition.pictures:
+        if target in edition.attachments:
             return quote(relative)
         if target in edition.notebooks + edition.manual:
             return quote(f"{posixpath.splitext(relative)[0]}.md") + _anchor(heading)
         return edition.source_address(target)
 
-    return _relinked(markdown, name, address)
+    return _with_addresses(markdown, name, edition, address)
 
 
 def for_copy(markdown: str, name: str, edition: Edition) -> str:
@@ -37,23 +32,24 @@ def for_copy(markdown: str, name: str, edition: Edition) -> str:
             return edition.colab_address(target)
         if target in edition.notebooks + edition.manual:
             return edition.page_address(target) + _anchor(heading)
+        if target in edition.attachments:
+            return f"{edition.address}/{COPIES}/{quote(target)}"
         return edition.source_address(target)
 
-    return _relinked(markdown, name, address)
+    return _with_addresses(markdown, name, edition, address)
 
 
-def _relinked(markdown: str, name: str, address: Callable[[str, str], str | None]) -> str:
-    def replace(found: re.Match) -> str:
-        if not found["target"]:
-            return found[0]
-        path, _, heading = unquote(found["target"]).partition("#")
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) if path else name
-        new = address(target, heading)
-        return (
-            f"{found[0][: found.start('target') - found.start()]}{new})" if new else found["text"]
-        )
+def _with_addresses(
+    markdown: str, name: str, edition: Edition, address: Callable[[str, str], str | None]
+) -> str:
+    def rewrite(link: re.Match, target: str, heading: str) -> str:
+        if new := address(target, heading):
+            return f"{link[0][: link.start('target') - link.start()]}{new})"
+        if target.endswith(".ipynb"):
+            return unlinked(link["text"], target, edition.handout)
+        return link["text"]
 
-    return _CODE_OR_LINK.sub(replace, markdown)
+    return relinked(markdown, name, rewrite)
 
 
 def _anchor(heading: str) -> str:

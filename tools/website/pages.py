@@ -5,14 +5,15 @@ from base64 import b64decode
 from collections.abc import Iterator
 from html import escape
 from io import BytesIO
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
 import jinja2
-import nbformat
 from nbformat import NotebookNode
 from PIL import Image
+
+from crowley.sheets.prose import as_markdown
 
 from . import links, pictures
 from .edition import COPIES, Edition, SiteError
@@ -29,13 +30,14 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 def notebook_page(name: str, edition: Edition, explorers: list[dict[str, Any]], site: Path) -> str:
     """Return the page, with the recorded explorers in their places, and save its figures."""
-    cells = nbformat.read(edition.root / name, 4).cells
+    cells = edition.notebook(name).cells
     saved = sum(announces_explorer(output) for cell in cells for output in cell.get("outputs", ()))
     if saved != len(explorers):
         raise SiteError(
             f"The outputs of {name} are not its code's. Save it with tools/notebook.py."
         )
-    blocks, waiting = [], iter(explorers)
+    blocks = []
+    waiting = iter(explorers)
     for cell in cells:
         if cell.cell_type == "markdown":
             text = _with_jupyter_notes(_with_formulas_apart(cell.source))
@@ -43,10 +45,10 @@ def notebook_page(name: str, edition: Edition, explorers: list[dict[str, Any]], 
         elif cell.cell_type == "code":
             blocks += [_code(cell), *_outputs(cell, waiting, site)]
     page = "\n\n".join(blocks)
-    title = re.search(r"^# .*", page, re.M)
-    if not title:
-        raise SiteError(f"{name} needs a title: a line that starts with '# '.")
-    return f"{page[: title.end()]}\n\n{_top(name, edition)}\n{page[title.end() :]}\n"
+    if not page.startswith("# "):
+        page = f"# {as_markdown(PurePosixPath(name).stem)}\n\n{page}"
+    title, _, body = page.partition("\n")
+    return f"{title}\n\n{_top(name, edition)}\n\n{body}\n"
 
 
 def explorer_html(record: dict[str, Any]) -> str:
