@@ -10,8 +10,6 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from crowley.workbook import material
-
 from .timing import print_head, print_row
 
 SHEET = "05_kernel_density.ipynb"
@@ -20,7 +18,7 @@ RUNS = [("usual", 30), ("usual", 300), ("unknown mistakes", 30), ("no edit repai
 
 def changed(old: str = "", new: str = "", part: str = "solutions") -> bytes:
     """Return the sheet with one piece of its code replaced."""
-    text = (material() / part / SHEET).read_text("utf-8")
+    text = (Path(__file__).parents[1] / part / SHEET).read_text("utf-8")
     if old not in text:
         raise RuntimeError(f"{SHEET} no longer holds {old}")
     return text.replace(old, new).encode()

@@ -13,6 +13,7 @@ from crowleylib.checks.course import PLAN, Course, is_built_in, suggestion
 from .files import write_all
 from .grading.archives import check_zip_limits, entries_of
 from .grading.limits import Refused
+from .sheets.rendering import Form, render
 from .sheets.sources import files_named_in, modules_in, source_files
 from .sheets.validation import validate, validate_names
 
@@ -116,4 +117,5 @@ def _validate(course: Course) -> None:
             )
         if not is_built_in(sheet.path):
             validate(sheet)
+            render(sheet, Form())  # or a missing task would show only in its week
     validate_names(sheets)

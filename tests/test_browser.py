@@ -7,12 +7,11 @@ import sys
 import time
 from typing import NamedTuple
 
-import nbformat
 import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect, sync_playwright
 
-from crowley.sheets import notebook_of
+from crowley.notebook_files import code_cell, notebook_file
 from crowleylib.explorers import TOPICS
 
 BROWSER = next(
@@ -35,8 +34,7 @@ class Lab(NamedTuple):
     def open(self, path, *sources):
         """Open a notebook in a new tab. If cells are given, write it first."""
         if sources:
-            cells = [nbformat.v4.new_code_cell(source) for source in sources]
-            nbformat.write(notebook_of(cells), self.workbook / path)
+            (self.workbook / path).write_bytes(notebook_file(list(map(code_cell, sources))))
         page = self.window.new_page()
         workspace = re.sub(r"\W", "", path)
         page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/{path}")

@@ -1,10 +1,13 @@
 """Imports point down the layers, and the library loads nothing for drawing or notebooks."""
 
 import ast
+import re
 import subprocess
 import sys
 from importlib.util import resolve_name
 from pathlib import Path
+
+from crowleylib.checks.catalogue import built_in_course
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
@@ -22,17 +25,20 @@ LAYERS = [
 ]
 
 
-def imported_layers(path):
+def imported_names(path):
     package = ".".join(path.relative_to(ROOT).parts[:-1])
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
-            names = [f"{module}.{alias.name}" for alias in node.names]
-        else:
-            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        for name in names:
-            if name.startswith("crowleylib.") and name != "crowleylib.__version__":
-                yield name.split(".")[1]
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (f"{alias.name}." for alias in node.names if alias.name != "crowleylib")
+
+
+def imported_layers(path):
+    for name in imported_names(path):
+        if name.startswith("crowleylib.") and name != "crowleylib.__version__":
+            yield name.split(".")[1]
 
 
 def test_imports_point_down():
@@ -43,9 +49,16 @@ def test_imports_point_down():
             assert set(imported_layers(path)) <= set(allowed), path
 
 
+def test_the_library_never_imports_the_command():
+    for path in (ROOT / "crowleylib").rglob("*.py"):
+        assert not [name for name in imported_names(path) if name.startswith("crowley.")], path
+
+
 def test_exercise_solutions_do_not_use_the_library():
-    for path in (ROOT / "crowleylib" / "checks" / "sheets").glob("*.py"):
-        assert set(imported_layers(path)) <= {"checks", "data"}, path
+    for sheet in built_in_course().sheets().values():
+        assert set(re.findall(r"(?:from|import) crowleylib\S*", sheet.code)) == {
+            "from crowleylib.checks"
+        }, sheet.name
 
 
 def test_the_library_loads_no_drawing_or_notebook_package():

@@ -98,7 +98,7 @@ def keep_still(data: dict) -> None:
 
 def formatted(source: str) -> str:
     """Return a cell's code as ruff lays it out, or as it is if it has magics."""
-    command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", "cell.py"]
+    command = [sys.executable, "-m", "ruff", "format", "--line-length=100", "-"]
     done = subprocess.run(command, input=source, encoding="utf-8", capture_output=True)
     return source if done.returncode else done.stdout.rstrip()
 

@@ -31,6 +31,8 @@ class Form:
 
 def render(sheet: Sheet, form: Form) -> bytes:
     """Return the notebook. Unless it is solved, it has no solution, mistake or hint."""
+    for exercise in sheet:
+        _require_task(sheet, exercise)
     cells = _with_opening(_cells_of(sheet.sections, form), sheet, form)
     if form.checked:
         label = number_of(sheet.path) if is_built_in(sheet.path) else sheet.name
@@ -42,6 +44,15 @@ def render(sheet: Sheet, form: Form) -> bytes:
             if form.solved or SOLUTION not in cell.tags
         ]
     )
+
+
+def _require_task(sheet: Sheet, exercise: Exercise) -> None:
+    section = sheet.section_of(exercise)
+    if not (task_of(section, exercise) or section.docstring):
+        raise ValueError(
+            f"{sheet.path}: {exercise.name} has no task. Pass task=, or a docstring under "
+            "@exercise, or put it alone below a Markdown cell that begins with ## and a title."
+        )
 
 
 def _cells_of(sections: Sequence[Section], form: Form) -> list[Cell]:
@@ -68,11 +79,6 @@ def _own_task(section: Section, exercise: Exercise) -> str:
 
 
 def _exercise_cells(section: Section, exercise: Exercise, form: Form) -> Iterator[Cell]:
-    if not (task_of(section, exercise) or section.docstring):
-        raise ValueError(
-            f"{exercise.name} has no task. Pass task=, or a docstring under @exercise, or put it "
-            "alone below a Markdown cell that begins with ## and a title."
-        )
     title = section.heading or exercise.title or f"`{exercise.name}`"
     heading = f"## {section.number}. {title} ({points_text(exercise.points)})"
     before = list(section.before) or [Cell("", markdown=True)]

@@ -1,7 +1,6 @@
 """Every exercise accepts right answers, names each known mistake, and is asked on its sheet."""
 
 import ast
-import pkgutil
 import runpy
 from functools import cache
 from pathlib import Path
@@ -10,23 +9,20 @@ import nbformat
 import numpy as np
 import pytest
 
-from crowley.sheets import sheet_from_solution
-from crowleylib.checks import Function, Scored
-from crowleylib.checks.catalogue import sheets
+from crowley.sheets.validation import validate, validate_names
+from crowleylib.checks import Scored
+from crowleylib.checks.catalogue import built_in_course
 from crowleylib.checks.exercise import ByHand
 from crowleylib.checks.judging import Status, draw_cases, judge, outcomes_of
 from crowleylib.checks.student import assess
+from tools.sheets import generated
 
 ROOT = Path(__file__).parents[2]
 SEEDS = range(12)
-each_sheet = pytest.mark.parametrize("sheet", sheets())
+SHEETS = built_in_course().sheets()
 each_exercise = pytest.mark.parametrize(
     ("sheet", "exercise"),
-    [
-        pytest.param(s, e, id=f"{s}-{e.name}")
-        for s, exercises in sheets().items()
-        for e in exercises
-    ],
+    [pytest.param(s, e, id=f"{s}-{e.name}") for s, exercises in SHEETS.items() for e in exercises],
 )
 
 
@@ -83,40 +79,25 @@ def test_each_known_mistake_gets_its_own_message(sheet, exercise):
             assert judge(exercise, cases, outcomes_of(wrong, cases)).message == message, seed
 
 
-@each_exercise
-def test_the_task_states_points_and_what_is_ruled_out(sheet, exercise):
-    cells = read("exercises", sheet).cells
-    (place,) = [
-        i
-        for i, cell in enumerate(cells)
-        if f'check("{exercise.name}")' in cell.source and cell.cell_type == "code"
-    ]
-    start = max(i for i in range(place) if cells[i].source.startswith("## "))
-    task = "\n".join(cell.source for cell in cells[start:place])
-    assert f"({exercise.points} point" in task
-    assert 1 <= len(exercise.hints) <= 3
-    rules_out = exercise.rules_out if isinstance(exercise, Function) else ()
-    assert ("Ruled out" in task) == bool(rules_out)
-    for name in rules_out:
-        assert callable(pkgutil.resolve_name(name))
-        assert name.rpartition(".")[2] in task.partition("Ruled out")[2]
+@pytest.mark.parametrize("sheet", SHEETS.values(), ids=SHEETS)
+def test_a_sheet_has_hints_and_explanations_for_four_exercises_or_more(sheet):
+    validate(sheet)
+    assert len(sheet) >= 4
+    for exercise in sheet:
+        section = sheet.section_of(exercise)
+        assert 1 <= len(exercise.hints) <= 3
+        assert any("solution" in cell.tags for cell in section.after), exercise.name
 
 
-@each_sheet
-def test_the_sheet_is_generated_from_its_solution(sheet):
-    names = [exercise.name for exercise in sheets()[sheet]]
-    number = sheet.partition("_")[0]
-    assert len(names) >= 4
-    code = "".join(cell.source for cell in read("exercises", sheet).cells)
-    assert names == sorted(names, key=lambda name: code.index(f'check("{name}")'))
-    assert read("exercises", sheet) == sheet_from_solution(read("solutions", sheet), names)
-    assert read("exercises", sheet).cells[-1].source == f'score("{number}")'
-    explanations = [
-        c for c in read("solutions", sheet).cells if "solution" in c.metadata.get("tags", ())
-    ]
-    assert len(explanations) >= len(names)
-
-
-def test_names_are_unique_in_the_course():
-    names = [exercise.name for exercises in sheets().values() for exercise in exercises]
-    assert sorted(names) == sorted(set(names))
+def test_the_notebooks_are_those_of_the_sheets():
+    validate_names(SHEETS.values())
+    stored = {
+        path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
+        for folder in ("exercises", "solutions")
+        for path in ROOT.glob(f"{folder}/*.ipynb")
+    }
+    fresh = {name: content.decode() for name, content in generated().items()}
+    stale = [name for name in stored | fresh if stored.get(name) != fresh.get(name)]
+    assert not stale, "Run `make sheets`."
+    for text in fresh.values():
+        nbformat.validate(nbformat.reads(text, 4))

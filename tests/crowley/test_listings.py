@@ -6,7 +6,7 @@ from crowley.grading.alike import alike_answers
 from crowley.grading.listings import listings_of
 from crowley.grading.outline import outline_of
 from crowley.grading.results import Listing, Mark, Result, SheetResult
-from crowleylib.checks.catalogue import sheets
+from crowleylib.checks.catalogue import built_in_course
 
 LONG = """def f(x, samples, w):
     densities = []
@@ -72,6 +72,6 @@ def test_short_or_common_answers_mean_nothing():
 
 
 def test_every_exercise_of_the_course_has_a_title_of_its_own():
-    for questions in outline_of(sheets()).values():
+    for questions in outline_of(built_in_course().sheets()).values():
         assert len({question.title for question in questions} - {""}) == len(questions)
         assert all(question.task for question in questions if question.by_hand)

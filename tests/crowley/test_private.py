@@ -2,7 +2,6 @@
 
 import re
 import sys
-from hashlib import sha256
 from pathlib import Path
 
 import mistune
@@ -11,14 +10,20 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
-from crowley.exam_files import fingerprint
-from crowley.private import cases_for, load_private, load_private_sheets
-from crowley.prose import as_markdown
 
 from crowley.command import main
-from crowley.sheets import sheet_from_solution
+from crowley.grading.selection import Selection
+from crowley.sheets.fingerprint import fingerprint
+from crowley.sheets.private import load_private
+from crowley.sheets.prose import as_markdown
+from crowley.sheets.validation import cases_for
+from crowleylib.checks.catalogue import built_in_course
 
 GUIDE = Path(__file__).parents[2] / "docs" / "private-exercises.md"
+
+
+def selected(*paths, seed=0):
+    return Selection.of(built_in_course(), seed, checks=paths).known
 
 
 def test_the_private_exercises_of_the_teachers_guide(tmp_path, lay_out, crowley, rows):
@@ -55,6 +60,11 @@ def test_the_private_exercises_of_the_teachers_guide(tmp_path, lay_out, crowley,
         ("x = 1", "defines no exercise"),
         ("x = 1 / 0", "line 2: ZeroDivisionError"),
         ("x = Value('parzen_density', 1)", "another exercise is called parzen_density"),
+        ("x = reuse('parzen')", 'line 2: .*Did you mean "parzen_density"'),
+        (
+            "from crowleylib.checks.catalogue import find_exercise as f; x = f('parzen_density')",
+            r'write reuse\("parzen_density"\)',
+        ),
         ("x = Value('a b', 1)", "must be a Python name"),
         ("x = Value('x', 1, mistakes={'close': 1.001})", "'close' would pass"),
         ("x = Choice('x', 'e')", "fails its own check: 'e' is not one of the options"),
@@ -76,7 +86,7 @@ def test_the_private_exercises_of_the_teachers_guide(tmp_path, lay_out, crowley,
 def test_a_faulty_checks_file_is_refused_before_grading(tmp_path, source, message):
     (tmp_path / "exam.py").write_text(f"from crowleylib.checks import *\n{source}")
     with pytest.raises(ValueError, match=message):
-        load_private(tmp_path / "exam.py")
+        selected(tmp_path / "exam.py")
 
 
 def test_checks_files_must_agree_with_each_other_and_with_the_seed(tmp_path, lay_out):
@@ -87,13 +97,13 @@ def test_checks_files_must_agree_with_each_other_and_with_the_seed(tmp_path, lay
     )
     lay_out(tmp_path, dict.fromkeys(["a.py", "b.py", "old/a.py", "a.ipynb"], source))
     for names, seed, message in [
-        (["a.py", "b.py"], 0, "another file has an exercise called f"),
+        (["a.py", "b.py"], 0, "another exercise is called f, in a"),
         (["a.py", "old/a.py"], 0, "are called a"),
         (["a.ipynb"], 0, "is a notebook"),
         (["a.py"], 7, "with seed 7, the solution raised ZeroDivisionError"),
     ]:
         with pytest.raises(ValueError, match=message):
-            load_private_sheets([tmp_path / name for name in names], seed)
+            selected(*(tmp_path / name for name in names), seed=seed)
 
 
 START = "from crowleylib.checks import *\n"
@@ -126,13 +136,15 @@ last = Value("last", 1)
 
 def test_each_exam_gets_its_own_helpers(tmp_path, lay_out):
     source = START + "import helper\nx = Value('x', helper.N)"
+    fingerprints = set()
     for number in 1, 2:
         files = {"exam.py": source, "helper.py": "from lib.n import N", "lib/n.py": f"N = {number}"}
         folder = lay_out(tmp_path / str(number), files)
-        assert load_private(folder / "exam.py")[0].solution == number
+        sheet = load_private(folder / "exam.py")
+        assert [exercise.solution for exercise in sheet] == [number]
+        fingerprints.add(fingerprint(sheet, {}, 0))
         assert str(folder) not in sys.path  # or a student could import the exam
-    assert fingerprint(tmp_path / "1/exam.py") != fingerprint(tmp_path / "2/exam.py")
-    assert fingerprint(folder / "lib/n.py") == sha256(b"N = 2").hexdigest()  # as in earlier runs
+    assert len(fingerprints) == 2
 
     for out in "exam.py", "lib/../helper.py":
         arguments = ["sheet", f"{folder}/exam.py", "--out", f"{folder}/{out}", "--overwrite"]
@@ -189,11 +201,41 @@ def test_texts_plots_and_models_on_a_sheet(tmp_path):
     assert not re.search("empty|labelled|argmin|self_check", text)
 
 
-def test_a_written_solution_is_blanked():
-    cells = [nbformat.v4.new_code_cell('why = """\nSecret.\n"""\npick = "b"')]
-    (cell,) = sheet_from_solution(nbformat.v4.new_notebook(cells=cells), ["why", "pick"]).cells
-    exec(cell.source, answers := {})
-    assert (answers["why"].strip(), answers["pick"]) == ("...", ...)
+@pytest.mark.parametrize(
+    ("options", "sentence"),
+    [
+        ("", "by at most 0.5%."),
+        ("rtol=0.02, atol=0.001", "by at most 2% plus 0.001."),
+        ("rtol=0", "must be exact."),
+    ],
+)
+def test_the_sheet_says_how_close_a_value_must_be(tmp_path, options, sentence):
+    (tmp_path / "exam.py").write_text(f"{START}Value('x', 0.123456, task='How much?', {options})")
+    text = nbformat.writes(make_sheet(tmp_path / "exam.py")[0])
+    assert sentence in text
+    assert "0.123" not in text
+
+
+def test_a_reused_exercise_brings_its_task_and_its_mistakes(
+    tmp_path, lay_out, crowley, sheet, rows
+):
+    lay_out(tmp_path, {"hw.py": START + "reuse('parzen_density', points=4)"})
+    text = nbformat.writes(make_sheet(tmp_path / "hw.py")[0])
+    for part in ["dimensions (4 points)", "counts as inside", "def parzen_density(x, samples, w)"]:
+        assert part in text
+    assert "np.all" not in text
+    files = {"Ada/a.ipynb": sheet(), "Bo/a.ipynb": sheet().swap("(M * w**D)", "(M * w)")}
+    lay_out(tmp_path / "in", files)
+    crowley("grade", "in", "--out", "out", "--checks", "hw.py", cwd=tmp_path)
+    assert [row["total"] for row in rows(tmp_path / "out/grades.csv").values()] == ["4", "0"]
+    assert "right for D = 1 only" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+def test_every_task_reads_the_same_when_it_is_reused():
+    for sheet in built_in_course().sheets().values():
+        for section in sheet.sections:
+            if section.exercise and not section.answer:
+                assert as_markdown(section.text) == section.text, section.exercise.name
 
 
 HOMEWORK = """
@@ -240,5 +282,5 @@ def test_a_run_that_draws_a_public_example_leaves_it_out(tmp_path):
     shown = int(re.search(r"'n': (\d+)", make_sheet(path, "--self-check")[0].cells[-1].source)[1])
     (f,) = load_private(path)
     seed = next(seed for seed in range(50_000) if (shown,) in cases_for(f, seed))
-    assert cases_for(load_private_sheets([path], seed)["homework"][0], seed) == [(-1,)]
-    assert cases_for(load_private_sheets([path], 0)["homework"][0], 0) == cases_for(f, 0)
+    assert cases_for(*selected(path, seed=seed)["homework"], seed) == [(-1,)]
+    assert cases_for(*selected(path)["homework"], 0) == cases_for(f, 0)

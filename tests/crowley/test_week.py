@@ -12,6 +12,8 @@ from crowley.grading.final import final_grades
 from crowley.grading.folder import GradeFolder, file_stem
 from crowley.grading.marking import Marker
 from crowley.grading.run import grade_class
+from crowley.grading.selection import Selection
+from crowleylib.checks.catalogue import built_in_course
 
 EXAM = '''from crowleylib.checks import Plot, Value, Written, exercise
 
@@ -40,7 +42,8 @@ def notebook(*cells):
 
 def grade(top, out="out", *, resume=False, overwrite=False, timeout=60):
     folder = GradeFolder.checked(top / out, top / "in", resume=resume, overwrite=overwrite)
-    marker = Marker.of(3, timeout, 2048, checks=[top / "exam.py"], partial=True)
+    selection = Selection.of(built_in_course(), 3, checks=[top / "exam.py"])
+    marker = Marker(selection, 3, timeout, partial=True)
     return grade_class(top / "in", folder, marker, 2)
 
 

@@ -11,18 +11,21 @@ from pathlib import Path
 import nbformat
 import pytest
 from click.testing import CliRunner
-from crowley.progress import progress_lines
 from nbformat import v4
 
 from crowley.command import main
 from crowley.grading.marking import Marker
 from crowley.grading.results import Mark, Result, SheetResult
-from crowley.workbook import material, update_workbook
-from crowleylib.checks.catalogue import all_exercises, sheets
+from crowley.workbook.progress import progress_lines
+from crowley.workbook.updating import update_workbook
+from crowley.workbook.versions import text_hash
+from crowleylib.checks.catalogue import built_in_course
 from crowleylib.checks.exercise import ByHand
 from crowleylib.checks.verdict import Status
 
-POSSIBLE = sum(exercise.points for exercises in sheets().values() for exercise in exercises)
+ROOT = Path(__file__).parents[2]
+SHEETS = built_in_course().sheets()
+POSSIBLE = sum(exercise.points for exercises in SHEETS.values() for exercise in exercises)
 LESSON, WAITING = "notebooks/01_a.ipynb", "new-versions/notebooks/01_a.ipynb"
 SHEET = "exercises/09_univariate_normal.ipynb"
 FIRST_RELEASE = Path(__file__).with_name("first_release_sheet_09.json").read_text("utf-8")
@@ -46,7 +49,7 @@ def run_and_saved(text, edit=""):
 
 
 def contents(folder):
-    paths = folder.rglob("*.ipynb")
+    paths = (p for p in folder.rglob("*.ipynb") if ".crowley" not in p.parts and p.stem != "terms")
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in paths}
 
 
@@ -58,9 +61,8 @@ def book(tmp_path):
 @pytest.fixture
 def publish(tmp_path, book, lay_out):
     """Give a function that changes the course, and then brings the workbook up to date."""
-    return lambda files, **options: update_workbook(
-        book, source=lay_out(tmp_path / "course", files), **options
-    )
+    course = lay_out(tmp_path / "course", {"course.toml": f'[[week]]\nlessons = ["{LESSON}"]'})
+    return lambda files: update_workbook(book, course=lay_out(course, files))
 
 
 def test_a_lesson_that_was_only_run_keeps_its_outputs_until_it_is_replaced(book, publish, lay_out):
@@ -116,7 +118,7 @@ def test_a_damaged_record_loses_no_edit(book, publish, lay_out, damage):
 
 
 @pytest.mark.parametrize("edit", ["", "answer = 3"])
-def test_a_workbook_of_the_first_release_upgrades(book, publish, lay_out, edit):
+def test_a_workbook_of_the_first_release_upgrades(book, lay_out, edit):
     def twin(text):
         return SHEET.replace(".ipynb", f".new-{sha256(text.encode()).hexdigest()[:6]}.ipynb")
 
@@ -124,46 +126,63 @@ def test_a_workbook_of_the_first_release_upgrades(book, publish, lay_out, edit):
     own, worked_in = run_and_saved(FIRST_RELEASE, edit), {twin("other"): notebook("mine")}
     idle = {twin(FIRST_RELEASE): run_and_saved(FIRST_RELEASE), twin("unopened"): "unopened"}
     lay_out(book, {SHEET: own, ".crowley/workbook.json": json.dumps(record), **worked_in, **idle})
-    publish({SHEET: (new := notebook("new"))})
+    update_workbook(book, through="00")
+    (book / "notebooks/00_notation.ipynb").unlink()
+    new = (ROOT / SHEET).read_text("utf-8")
+    new = re.sub(r"\[(lesson 09)\]\(.*?\)", r"\1 (handed out in week 9)", new)
     expected = {SHEET: own, f"new-versions/{SHEET}": new} if edit else {SHEET: new}
     assert contents(book) == expected | worked_in
 
 
-def test_the_course_is_handed_out_week_by_week(book, publish):
-    names = ["notebooks/terms", "notebooks/05_a", "exercises/06_b", "exercises/06b_lab"]
-    names = [f"{name}.ipynb" for name in [*names, "solutions/06b_lab", "notebooks/10_c"]]
-    publish(dict.fromkeys(names, notebook("one")), through="5", solutions=False)
-    for options, due in [
-        ({}, 2),
-        ({"through": "06"}, 4),
-        ({"through": "06b", "solutions": True}, 5),
-        ({"through": "00"}, 5),  # nothing is taken back
-        ({"through": "all"}, 6),
+def test_an_edited_sheet_of_the_second_release_gets_no_new_version(book, lay_out):
+    released = Path(__file__).with_name("second_release_sheet_09.json").read_text("utf-8")
+    record = {
+        "format": 2,
+        "files": {SHEET: sha256(released.encode()).hexdigest()},
+        "texts": {SHEET: [text_hash(released.encode())]},
+    }
+    own = run_and_saved(released, "answer = 3")
+    lay_out(book, {SHEET: own, ".crowley/workbook.json": json.dumps(record)})
+    assert not update_workbook(book).beside
+    assert contents(book)[SHEET] == own
+
+
+def test_the_course_is_handed_out_week_by_week(book):
+    for options, last, solutions in [
+        ({"through": "5"}, "05", 0),
+        ({}, "05", 0),
+        ({"through": "06"}, "06b", 0),
+        ({"through": "06b", "solutions": True}, "06b", 7),
+        ({"through": "00"}, "06b", 7),  # nothing is taken back
+        ({"week": "7"}, "07", 8),
+        ({"through": "all"}, "17b", 20),
     ]:
-        publish({}, **options)
-        assert set(contents(book)) == set(names[:due])
-    for through, message in [("11", "ends with 10"), ("week 3", "such as 05"), ("-1", "such as")]:
+        update_workbook(book, **options)
+        assert max(path.name for path in book.glob("exercises/*")).startswith(f"{last}_")
+        assert len(list(book.glob("solutions/*"))) == solutions
+    for through, message in [("18", "ends with 17"), ("week 3", "such as 05"), ("-1", "such as")]:
         with pytest.raises(ValueError, match=message):
-            publish({}, through=through)
+            update_workbook(book, through=through)
 
 
-def test_with_nothing_to_do_a_full_disk_is_no_obstacle(book, publish, tmp_path, monkeypatch):
+def test_with_nothing_to_do_a_full_disk_is_no_obstacle(book, monkeypatch):
     def full(path, content):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    publish({LESSON: notebook("one")})
+    update_workbook(book, through="00")
+    lesson = book / "notebooks/00_notation.ipynb"
     monkeypatch.setattr(Path, "write_bytes", full)
-    publish({})
-    (tmp_path / "course" / LESSON).write_text(notebook("two"))
-    with pytest.raises(OSError, match=r"Could not write .*01_a\.ipynb: No space left"):
-        publish({})
-    assert contents(book) == {LESSON: notebook("one")}
+    update_workbook(book)
+    before = lesson.read_bytes()
+    with pytest.raises(OSError, match=r"Could not write .*\.ipynb: No space left"):
+        update_workbook(book, through="all")
+    assert lesson.read_bytes() == before
 
 
 def test_several_inits_at_once_agree(book):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(update_workbook, [book] * 4))
-    assert all(text == (material() / n).read_text("utf-8") for n, text in contents(book).items())
+    assert all(text == (ROOT / n).read_text("utf-8") for n, text in contents(book).items())
     assert not list(book.rglob("*.partial"))
 
 
@@ -188,7 +207,7 @@ def test_lab_opens_lesson_00_until_there_are_tabs_to_return_to(book, monkeypatch
 
 def test_the_courses_own_folder_is_no_workbook():
     with pytest.raises(ValueError, match="another folder"):
-        update_workbook(material())
+        update_workbook(ROOT)
 
 
 def test_progress_gives_the_score_and_the_next_step(tmp_path, sheet, lay_out, crowley):
@@ -199,7 +218,7 @@ def test_progress_gives_the_score_and_the_next_step(tmp_path, sheet, lay_out, cr
     report = crowley("progress", cwd=exercises)
     assert re.search(r"05_kernel_density +7 of +9 +1 to mend", report)
     assert report.count("not started") == 4
-    due = sum(e.points for name, sheet in sheets().items() if name < "06" for e in sheet)
+    due = sum(e.points for name, sheet in SHEETS.items() if name < "06" for e in sheet)
     assert re.search(rf"Total +7 of {due}\n", report)
     assert (
         "Next: parzen_density in exercises/05_kernel_density.ipynb. This is right for D = 1"
@@ -213,9 +232,9 @@ def test_progress_leaves_a_written_answer_to_the_teacher(book, monkeypatch):
             Mark(f"e{i}", 0, 1, status, message, detail, False, "01.ipynb", line=message[14:20])
             for i, (status, message, detail) in enumerate(verdicts)
         ]
-        result = Result("me", sheets={next(iter(sheets())): SheetResult("01.ipynb", marks, [])})
+        result = Result("me", sheets={next(iter(SHEETS)): SheetResult("01.ipynb", marks, [])})
         monkeypatch.setattr(Marker, "mark", lambda *arguments: result)
-        return "\n".join(progress_lines(book, Marker.of(seed=0, timeout=1, memory_mb=500), 1))
+        return "\n".join(progress_lines(book, timeout=1, jobs=1))
 
     update_workbook(book, through="01")
     written = Status.AWAITING, "", ""
@@ -233,7 +252,7 @@ def test_progress_leaves_a_written_answer_to_the_teacher(book, monkeypatch):
 
 def test_solutions_earn_everything_and_lessons_are_not_sheets(tmp_path, lay_out, crowley, rows):
     for student, folder in {"solver": "solutions", "reader": "notebooks"}.items():
-        notebooks = Path(material(), folder).glob("*.ipynb")
+        notebooks = Path(ROOT, folder).glob("*.ipynb")
         lay_out(tmp_path / "in" / student, {path.name: path.read_bytes() for path in notebooks})
     crowley("grade", tmp_path / "in", "--out", tmp_path / "out")
     grades = rows(tmp_path / "out" / "grades.csv")
@@ -243,8 +262,9 @@ def test_solutions_earn_everything_and_lessons_are_not_sheets(tmp_path, lay_out,
     results = json.loads(next((tmp_path / "out" / "results").glob("solver*")).read_bytes())
     marks = {m["exercise"]: m["status"] for s in results["sheets"].values() for m in s["marks"]}
     assert marks == {
-        name: "awaiting marks" if isinstance(exercise, ByHand) else "right"
-        for name, exercise in all_exercises().items()
+        exercise.name: "awaiting marks" if isinstance(exercise, ByHand) else "right"
+        for sheet in SHEETS.values()
+        for exercise in sheet
     }
     assert not [sheet["mishaps"] for sheet in results["sheets"].values() if sheet["mishaps"]]
 

@@ -70,7 +70,7 @@ def both(tmp_path_factory, lay_out):
     folder = lay_out(tmp_path_factory.mktemp("work"), files)
     with one_submission(folder) as submission:
         (notebook,) = find_notebooks(submission.entries)
-        with Session(notebook, 2, 2048, 0, threading.Event()).running() as session:
+        with Session(notebook, {}, 2, 2048, 0, threading.Event()).running() as session:
             (outcome,) = session.attempt(Value("report", ""), None, [])
     real = nbformat.v4.new_notebook(cells=cells[: len(CELLS)])
     NotebookClient(real, allow_errors=True, resources={"metadata": {"path": folder}}).execute()

@@ -11,6 +11,9 @@ from pathlib import Path
 
 import nbformat
 
+from crowley.handout import Handout
+from crowleylib.checks.catalogue import built_in_course
+from crowleylib.checks.course import Course
 from tools.website.colab import write_copies
 from tools.website.edition import ROOT, Edition
 
@@ -21,6 +24,17 @@ notebook = nbformat.read(sys.argv[1], 4)
 nbclient.NotebookClient(notebook).execute()
 nbformat.write(notebook, sys.argv[1])
 """
+OWN_COURSE = {
+    "course.toml": '[[week]]\nsheets = ["09", "own.py"]\n[points]\ntwice = 5',
+    "n.txt": "21",
+    "own.py": """
+# %% active="ipynb,py"
+n = int(open("n.txt").read())
+# %%
+from crowleylib.checks import Value
+Value("twice", 2 * n, task="What is twice n?")
+""",
+}
 
 
 def colab_in(folder):
@@ -41,7 +55,7 @@ def printed(notebook):
 
 def test_a_lesson_and_a_sheet_run_and_the_sheet_is_graded(served, tmp_path):
     site, address = served
-    write_copies(Edition("05", address=address, repository="owner/name"), site)
+    write_copies(Edition(Handout(built_in_course(), through=5), address, "owner/name"), site)
     scripts = colab_in(tmp_path / "colab")
     alone = {"PATH": f"{scripts}:{os.defpath}", "HOME": str(tmp_path), "PIP_NO_INDEX": "1"}
 
@@ -73,3 +87,14 @@ def test_a_lesson_and_a_sheet_run_and_the_sheet_is_graded(served, tmp_path):
     grade = [sys.executable, crowley, "grade", "class", "--out", "grades"]
     subprocess.run(grade, cwd=tmp_path, check=True)
     assert '"Ada",9,9,9,"graded"' in (tmp_path / "grades/grades.csv").read_text("utf-8")
+
+    # The wheel stays installed, and must serve a later week of a teacher's own course too.
+    (mine := tmp_path / "mine").mkdir()
+    for name, text in OWN_COURSE.items():
+        (mine / name).write_text(text)
+    write_copies(Edition(Handout(Course.read(mine)), address), site)
+    own = nbformat.read(site / "colab/exercises/own.ipynb", 4)
+    own.cells.append(nbformat.v4.new_code_cell('twice = 2 * n\nscore("own")\nscore("09")'))
+    said = printed(run(own, tmp_path / "later/own.ipynb"))
+    assert "5 of 5" in said
+    assert "Score: 0 of" in said.partition("5 of 5")[2]

@@ -182,8 +182,15 @@ def test_neither_the_site_nor_its_wheel_holds_what_was_left_out(site):
     (wheel,) = site.glob("*.whl")
     with ZipFile(wheel) as packed:
         names = [*packed.namelist(), *(path.as_posix() for path in site.rglob("*"))]
-    assert f"crowley/material/{LESSON}.ipynb" in names
-    assert not [name for name in names if re.search(r"/solutions/|/02_ratio", name)]
+        published, later = (
+            packed.read(f"crowleylib/material/sheets/{name}.py").decode()
+            for name in ("01_bayesian_classification", "02_ratio_of_histograms")
+        )
+    assert f"crowleylib/material/{LESSON}.ipynb" in names
+    assert not [name for name in names if re.search(r"/solutions/|/02_ratio\w+\.(?!py$)", name)]
+    assert "[markdown]" in published
+    assert 'tags=["solution"]' not in published
+    assert "[markdown]" not in later  # only its checks are there
 
 
 def test_the_workflow_pushes_each_notebook_that_a_button_or_a_copy_opens(site, served, tmp_path):

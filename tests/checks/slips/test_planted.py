@@ -10,10 +10,11 @@ import nbformat
 import pytest
 
 from crowleylib.checks import Function, Scored
-from crowleylib.checks.catalogue import sheets
+from crowleylib.checks.catalogue import built_in_course
 from crowleylib.checks.verdict import Status
 
 ROOT = Path(__file__).parents[3]
+SHEETS = built_in_course().sheets()
 SLIPS = [
     ("axis=1", "axis=0"),
     ("axis=0", "axis=1"),
@@ -56,11 +57,11 @@ def plantings(code, name):
 
 
 @pytest.mark.parametrize("code_of", [solution_code, twin_code])
-@pytest.mark.parametrize("sheet", sheets())
+@pytest.mark.parametrize("sheet", SHEETS)
 def test_a_planted_slip_is_found_with_no_list_of_mistakes(verdict_on, in_process, sheet, code_of):
     planted = [
         (replace(exercise, mistakes={}), *planting)
-        for exercise in sheets()[sheet]
+        for exercise in SHEETS[sheet]
         if isinstance(exercise, Function) and not isinstance(exercise, Scored)
         for planting in plantings(code_of(sheet), exercise.name)
     ]

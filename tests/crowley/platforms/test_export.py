@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from crowley.command import main
 from crowley.files import zipped
-from crowley.platforms.canvas import export_to_canvas
+from crowley.platforms.canvas.gradebook import export_to_canvas
 from crowley.platforms.moodle import export_to_moodle
 from crowley.spreadsheets import Spreadsheet
 from crowleylib.checks.catalogue import find_exercise
