@@ -6,7 +6,7 @@ out of programs that only estimate, and scikit-learn out of those that only chec
 
 import lazy_loader
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __getattr__, __dir__, _names = lazy_loader.attach_stub(__name__, __file__)
 

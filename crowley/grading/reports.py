@@ -15,7 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from crowleylib.checks.places import line_name
 from crowleylib.checks.verdict import Status
 
-from ..prose import as_html
+from ..sheets.prose import as_html
 from .alike import alike_answers
 from .folder import file_stem
 from .outline import Outline, Question

@@ -249,7 +249,8 @@ def exercise(**details: Any) -> Callable[[Callable], Function]:
     rules_out : list of str, optional
         Functions and classes that earn nothing, such as "numpy.histogram".
     rtol, atol : float, optional
-        The tolerances, as in `numpy.isclose`.
+        The tolerances, as in `numpy.isclose`. By default `rtol` is 1e-6, and `atol` is 1e-12 or a
+        millionth of the largest right value, whichever is less.
 
     Returns
     -------
