@@ -56,9 +56,8 @@ def test_the_library_never_imports_the_command():
 
 def test_exercise_solutions_do_not_use_the_library():
     for sheet in built_in_course().sheets().values():
-        assert set(re.findall(r"(?:from|import) crowleylib\S*", sheet.code)) == {
-            "from crowleylib.checks"
-        }, sheet.name
+        imports = set(re.findall(r"from crowleylib import .*|\w+ crowleylib\S*", sheet.code))
+        assert imports <= {"from crowleylib.checks", "from crowleylib import data"}, sheet.name
 
 
 def test_the_library_loads_no_drawing_or_notebook_package():

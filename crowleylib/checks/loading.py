@@ -27,6 +27,7 @@ def load_sheet(path: Path) -> Sheet:
     """Return the file's sheet, or raise a ValueError that names the line at fault."""
     try:
         cells = cells_of(decode_source(path.read_bytes()))
+        _forget_helpers(path.resolve().parent)
         with helpers_importable(path):
             places = _run(cells, path.absolute())
     except Exception as error:
@@ -39,10 +40,6 @@ def load_sheet(path: Path) -> Sheet:
 def helpers_importable(path: Path) -> Iterator[None]:
     """Put the file's folder on the path for a while only, since students' processes inherit it."""
     folder = path.resolve().parent
-    for name in list(imported_helpers):  # another folder's helper may have the same name
-        if _would_import(folder, name) and not _came_from(folder, name):
-            imported_helpers.remove(name)
-            sys.modules.pop(name, None)
     packages = set(sys.modules)
     settings = sys.path, sys.dont_write_bytecode
     sys.path = [str(folder), *sys.path]
@@ -53,6 +50,13 @@ def helpers_importable(path: Path) -> Iterator[None]:
         sys.path, sys.dont_write_bytecode = settings
         new = (name for name in list(sys.modules) if name.partition(".")[0] not in packages)
         imported_helpers.update(name for name in new if _came_from(folder, name))
+
+
+def _forget_helpers(folder: Path) -> None:
+    """A helper may have changed since it was imported, or be another folder's of the same name."""
+    for name in [name for name in imported_helpers if _would_import(folder, name)]:
+        imported_helpers.remove(name)
+        sys.modules.pop(name, None)
 
 
 def _would_import(folder: Path, module: str) -> bool:
@@ -119,11 +123,8 @@ def _place(error: Exception, path: Path) -> str:
     place = str(path)
     for frame in traceback.extract_tb(error.__traceback__):
         file = Path(frame.filename).resolve()
-        if (
-            file.is_file()
-            and file.is_relative_to(folder)
-            and (file == path.resolve() or not _is_installed(file))
-        ):
+        is_helper = file.is_file() and file.is_relative_to(folder) and not _is_installed(file)
+        if is_helper or file == path.resolve():
             place = f"{path.parent / file.relative_to(folder)}, line {frame.lineno}"
     return place
 

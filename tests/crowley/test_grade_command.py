@@ -59,15 +59,15 @@ def test_a_folder_of_the_first_release_opens_and_resumes(tmp_path, grade, rows):
     top = shutil.copytree(RELEASED, tmp_path / "top")
     submissions, out = top / "class", top / "grades"
     (out / "by-hand.csv").write_text("student,exercise,points\nAda,window_by_hand,0.5")
-    assert [(g.total, g.max_total) for g in final_grades(out)] == [(1.5, 9), (1, 9)]
+    assert [(g.total, g.max_total) for g in final_grades(out)[0]] == [(1.5, 9), (1, 9)]
     old_columns = list(rows(out / "grades.csv")["Ada"])
 
     told = grade(submissions, out, "--resume")  # with the limit of 1 s that the folder recorded
-    assert "1 of the results were kept" in told
+    assert "graded again for 2 student" in told
     assert "time limit of 1 s: code cell 1 (grade again with --resume --timeout 120)" in told
     assert list(rows(out / "grades.csv")["Ada"]) == [*old_columns, "id"]
     assert "1 of the results were kept" in grade(submissions, out, "--resume", "--timeout", "120")
-    assert [(g.total, g.status) for g in final_grades(out)] == [(1.5, "graded"), (2, "graded")]
+    assert [(g.total, g.status) for g in final_grades(out)[0]] == [(1.5, "graded"), (2, "graded")]
 
 
 def test_resume_grades_a_damaged_result_or_a_changed_file_again(tmp_path, lay_out, sheet, grade):
@@ -79,7 +79,7 @@ def test_resume_grades_a_damaged_result_or_a_changed_file_again(tmp_path, lay_ou
     with pytest.raises(ValueError, match="no result for Bo"):
         final_grades(out)
     assert "kept" not in grade(submissions, out, "--resume")
-    assert [final.total for final in final_grades(out)] == [9, None]
+    assert [final.total for final in final_grades(out)[0]] == [9, None]
 
 
 @contextmanager

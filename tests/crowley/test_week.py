@@ -151,13 +151,13 @@ def test_one_page_has_all_the_answers_and_the_rows_are_ready(graded):
 
 
 def test_marks_by_hand_go_out_without_the_submissions(week):
-    assert [grade.total for grade in final_grades(week / "out")] == [1.8, 0, None]
+    assert [grade.total for grade in final_grades(week / "out")[0]] == [1.8, 0, None]
     shutil.rmtree(week / "in")
     (week / "exam.py").unlink()
     marked = ["why;1,5;<i>Short", "curve;1;", "column_ranges;0,1;", "gaussian_density;2;"]
     rows = [f"Zoe;{row}" for row in [*marked, "leave_one_out_score;0;"]]
     (week / "out/by-hand.csv").write_text("\n".join(["student;exercise;points;comment", *rows]))
-    zoe = final_grades(week / "out")[2]
+    zoe = final_grades(week / "out")[0][2]
     assert (zoe.total, zoe.max_total, zoe.status) == (8.9, 14.3, "graded")
     assert "8.9 of 14.3 points" in zoe.feedback
     assert "&lt;i&gt;Short" in zoe.feedback
@@ -175,7 +175,7 @@ def test_later_runs_keep_the_marks_by_hand(week, rows, lay_out, monkeypatch):
         "0.3",
         "graded",
     )
-    assert [grade.total for grade in final_grades(week / "out")] == [2.8, 0.3]
+    assert [grade.total for grade in final_grades(week / "out")[0]] == [2.8, 0.3]
 
     shutil.rmtree(week / "in/Eva")
     lay_out(week, {"in/Émile/exam.ipynb": notebook(VALUES, 'why = "At last."')})
@@ -199,7 +199,7 @@ def test_no_total_goes_out_in_silence_while_some_work_is_unread(tmp_path, lay_ou
         "in/Cy/exam.pdf": "%PDF",
     }
     told = grade(lay_out(tmp_path, files))
-    ada, bo, cy = final_grades(tmp_path / "out")
+    ada, bo, cy = final_grades(tmp_path / "out")[0]
     assert ada.total is None
     assert "No module named 'my_plots'" in ada.status
     assert 'They are "empty".' in words(page(tmp_path, "why", "answers"))
