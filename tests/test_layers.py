@@ -7,6 +7,7 @@ import sys
 from importlib.util import resolve_name
 from pathlib import Path
 
+from crowleylib.checks import Scored
 from crowleylib.checks.catalogue import built_in_course
 
 ROOT = Path(__file__).parents[1]
@@ -57,6 +58,8 @@ def test_the_library_never_imports_the_command():
 def test_exercise_solutions_do_not_use_the_library():
     for sheet in built_in_course().sheets().values():
         imports = set(re.findall(r"from crowleylib import .*|\w+ crowleylib\S*", sheet.code))
+        if any(isinstance(exercise, Scored) for exercise in sheet):
+            imports -= {"import crowleylib"}  # a model is judged by its error, and not by comparison
         assert imports <= {"from crowleylib.checks", "from crowleylib import data"}, sheet.name
 
 
