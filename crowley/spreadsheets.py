@@ -1,19 +1,14 @@
-"""Read a teacher's CSV file as a platform wrote it, or as a spreadsheet saved it again."""
+"""Read a teacher's table as a platform wrote it, or as a spreadsheet saved it again."""
 
-import csv
-import locale
 import math
-import re
 import unicodedata
-from codecs import BOM_UTF8
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from io import StringIO
 from pathlib import Path
 from typing import Self
 
-from bs4 import UnicodeDammit
+from crowleylib._spreadsheets import files
+from crowleylib._spreadsheets.numbers import parse_number
 
 _LARGEST_MB = 50
 
@@ -42,33 +37,21 @@ class Spreadsheet:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """Read a file whose cells are separated by commas, semicolons or tabs."""
+        """Read a workbook, or a file whose cells are separated by commas, semicolons or tabs."""
         if path.stat().st_size > _LARGEST_MB * 10**6:
             raise ValueError(f"{path} is larger than the limit of {_LARGEST_MB} MB.")
-        content = path.read_bytes()
-        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise ValueError(f"{path} is a workbook or a zip. Save the table as CSV UTF-8.")
-        if not content.removeprefix(BOM_UTF8):
-            return cls(path, [], ",")
-        # Excel's plain "CSV" is in the code page of the teacher's own machine.
-        encodings = ["utf-8", locale.getencoding(), "cp1252"]
-        text = UnicodeDammit(content, user_encodings=encodings).unicode_markup or ""
-        csv.field_size_limit(_LARGEST_MB * 10**6)  # Moodle puts a whole online text in one cell
-        readings = {
-            separator: list(
-                csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-            )
-            for separator in ",;\t"
-        }
-        separator = max(readings, key=lambda separator: _regularity(readings[separator]))
-        records = [[cell.strip() for cell in record] for record in readings[separator]]
+        try:
+            saved = files.read(path.read_bytes(), separators=",;\t")
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+        records = list(saved.rows())
         width = max((i for cells in records for i, cell in enumerate(cells, 1) if cell), default=0)
         rows = [
             Row(number, (cells + [""] * width)[:width])
             for number, cells in enumerate(records, 1)
             if any(cells)
         ]
-        return cls(path, rows, separator)
+        return cls(path, rows, saved.separator)
 
     def below(self, headings: Sequence[str]) -> tuple[Row, list[Row]]:
         """Return the first row that has all these headings, and the rows below it."""
@@ -88,13 +71,9 @@ def number_in(cell: str) -> float | None:
     >>> number_in("0,5"), number_in("1,000.50"), number_in("1.2.3"), number_in("n/a")
     (0.5, 1000.5, None, None)
     """
-    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
-    if grouped := re.fullmatch(r"-?\d{1,3}([., '])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", text):
-        text = text.replace(grouped[1], "")
-    if not re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text):
-        return None
-    value = float(text.replace(",", "."))
-    return value if math.isfinite(value) else None
+    text = unicodedata.normalize("NFKC", cell).strip()
+    value = parse_number(text, decimal=max(".,", key=text.rfind))
+    return value if value is not None and math.isfinite(value) else None
 
 
 def folded(text: str) -> str:
@@ -108,10 +87,3 @@ def folded(text: str) -> str:
     return "".join(
         c for c in letters if unicodedata.category(c)[0] in "LMN" and not "\u0300" <= c <= "\u036f"
     )
-
-
-def _regularity(records: list[list[str]]) -> tuple[int, int, int]:
-    """Rank a reading: the right separator splits most rows, and into equally many cells."""
-    widths = Counter(len(record) for record in records if len(record) > 1)
-    width, count = widths.most_common(1)[0] if widths else (0, 0)
-    return widths.total(), count, width

@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     "data",
     "_numerics",
+    "_spreadsheets",
     "_core",
     "densities",
     "decisions",

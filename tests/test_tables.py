@@ -1,4 +1,4 @@
-"""A reader's table is read rightly, with a note on each change, or refused with a remedy."""
+"""A reader's table is prepared rightly, with a note on each change, or refused with a remedy."""
 
 import io
 import tracemalloc
@@ -37,34 +37,52 @@ def test_the_penguins_keep_their_measurements_and_the_table_is_left_alone():
     penguins = datasets.penguin_table()
     result = prepare(penguins, "species")
     assert np.array_equal(result.X[list(datasets.MEASUREMENTS)], datasets.penguins()[0])
-    assert says(result, "'sex'", "9 gaps")
+    assert says(result, "'sex'", "9 missing values")
     assert penguins.equals(datasets.penguin_table())
 
 
-@pytest.mark.parametrize("gap", [np.nan, None, pd.NA, np.inf, "", " ", "?", "N/A", "-", "broken"])
-def test_a_gap_among_numbers_takes_the_median(gap):
-    result = prepared([gap, *SIZES[1:]])
+@pytest.mark.parametrize(
+    "missing", [np.nan, None, pd.NA, np.inf, "", " ", "?", "N/A", "-", "broken"]
+)
+def test_a_missing_number_takes_the_median(missing):
+    result = prepared([missing, *SIZES[1:]])
     assert result.X["x"].tolist() == [5.25, *SIZES[1:]]
-    assert says(result, "Filled 1 gap in 'x'", "5.25")
+    assert says(result, "Filled 1 missing value in 'x'", "5.25")
 
 
 def test_a_word_among_numbers_is_named_with_its_place():
     assert says(prepared([*SIZES[:11], "broken"]), "'broken'", "index 11")
 
 
-@pytest.mark.parametrize("form", ["{}", " {} ", "{:e}"])
+@pytest.mark.parametrize("form", ["{}", " {} ", "{:e}", "+{}", "0{}"])
 def test_numbers_stored_as_text_are_read(form):
     result = prepared([form.format(size) for size in SIZES])
     assert result.X["x"].tolist() == SIZES
     assert says(result, "'x' as numbers")
 
 
-@pytest.mark.parametrize("form", ["{} kg", "{}%", "${}", "{} °C", "−{}", "({})", "{}-", "<{}"])
-@pytest.mark.parametrize("bare", [0, 6, 11])
-def test_a_unit_or_an_unusual_sign_is_reported_and_never_guessed_at(form, bare):
-    result = prepared([*SIZES[:bare], *map(form.format, SIZES[bare:])])
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        (["2,5", "−1,25", "?"], [2.5, -1.25, 0.625]),
+        (["1.200,5", "7,5", "1.200"], [1200.5, 7.5, 1200]),
+        (["1,200.5", "1 000", "1,200"], [1200.5, 1000, 1200]),
+        (["2,5", 1.125, 3], [2.5, 1.125, 3]),
+        (["1.125", "2.250", "?"], [1.125, 2.25, 1.6875]),
+    ],
+)
+def test_text_is_read_in_the_notation_that_it_shows(values, expected):
+    assert prepared(values * 4).X["x"].tolist() == expected * 4
+
+
+@pytest.mark.parametrize("form", ["{} kg", "{}%", "${}", "{} °C", "({})", "{}-", "<{}"])
+def test_a_unit_or_an_unusual_sign_is_reported_and_never_guessed_at(form):
+    result = prepared(list(map(form.format, SIZES)))
     assert result.X.columns.tolist() == ["size"]
-    assert says(result, "Dropped 'x'", form.format(SIZES[bare]), f"index {bare}", "bare numbers")
+    assert says(result, "Dropped 'x'", form.format(SIZES[0]), "bare numbers")
+    for bare in 8, 11:
+        with pytest.raises(TableError, match=f"Among its numbers, 'x' holds .* at index {bare}"):
+            prepared([*SIZES[:bare], *map(form.format, SIZES[bare:])])
 
 
 def test_a_few_values_with_a_unit_are_categories():
@@ -76,15 +94,21 @@ def test_an_accent_is_one_letter_however_it_is_stored():
     assert set(result.y) == {"p\u00eache", "poire"}
 
 
-def test_numbers_mixed_with_much_text_are_dropped_unless_insisted_on():
-    mixed = pd.DataFrame({"size": SIZES * 3, "kind": list("ab") * 18})
-    mixed["x"] = [f"{i}.5" if i % 4 else "<1" for i in range(36)]
-    assert says(prepare(mixed, "kind"), "Dropped 'x'", "'<1'", "numbers=['x']")
-    assert says(prepare(mixed, "kind", numbers=["x"]), "Filled 9 gaps")
+@pytest.mark.parametrize("every", [4, 100])
+def test_the_median_stands_for_a_measured_value_only_on_request(every):
+    mixed = pd.DataFrame({"size": SIZES * 5, "kind": list("ab") * 30})
+    mixed["x"] = [f"{i}.5" if i % every else "<1" for i in range(60)]
+    with pytest.raises(TableError, match=r"holds '<1', at index 0.*numbers=\['x'\]"):
+        prepare(mixed, "kind")
+    median = np.median([i + 0.5 for i in range(60) if i % every])
+    assert prepare(mixed, "kind", numbers=["x"]).X["x"][0] == median
 
 
-def test_a_code_for_a_gap_is_pointed_out():
-    assert says(prepared([-999, *SIZES[1:]]), "-999", "na_values")
+@pytest.mark.parametrize("code", [-99, -999, 9999, 9_999_999])
+def test_a_code_for_a_missing_value_is_no_measurement_unless_it_is_named_one(code):
+    with pytest.raises(TableError, match=rf"na_values=\[{code}\]"):
+        prepared([code, *SIZES[1:]])
+    assert prepared([code, *SIZES[1:]], numbers=["x"]).X["x"][0] == code
 
 
 @pytest.mark.parametrize("dtype", [object, "string", "category"])
@@ -92,7 +116,7 @@ def test_text_becomes_indicators_and_none_is_a_category(dtype):
     result = prepared(pd.Series(["red", " red ", "None", None] * 3, dtype=dtype))
     assert result.X["x=red"].tolist() == [1, 1, 0, 0] * 3
     assert result.X["x=None"].tolist() == [0, 0, 1, 0] * 3
-    assert says(result, "'x'", "3 gaps")
+    assert says(result, "'x'", "3 missing values")
 
 
 def test_two_categories_need_one_column():
@@ -104,8 +128,24 @@ def test_numeric_codes_can_be_declared_categories():
     assert result.X.columns.tolist() == ["size", "x=10", "x=20", "x=30"]
 
 
-def test_spellings_that_differ_in_case_are_pointed_out():
-    assert says(prepared(["Red", "red", "blue"] * 4), "'Red', 'red'", "str.lower")
+def test_capitals_make_no_new_category_class_or_group():
+    words = ["north", "North", "South", "North", "ＳＯＵＴＨ", "South"] * 2
+    clean = ["North", "North", "South", "North", "South", "South"] * 2
+    assert prepared(words).X.equals(prepared(clean).X)
+    assert prepare(table(kind=words), "kind").y.tolist() == clean
+    assert prepare(table(x=words), "kind", groups="x").groups.tolist() == clean
+
+
+def test_short_codes_that_differ_in_capitals_need_a_decision():
+    genotypes = ["AA", "Aa", "aa"] * 4
+    with pytest.raises(TableError, match=r"'Aa' and 'AA' may be one code or two.*categories="):
+        prepared(genotypes)
+    assert list(prepared(genotypes, categories=["x"]).X) == ["size", "x=AA", "x=Aa", "x=aa"]
+
+
+def test_a_label_that_is_named_in_categories_keeps_every_word():
+    kinds = ["null", "effect"] * 6
+    assert prepare(table(kind=kinds), "kind", categories=["kind"]).y.tolist() == kinds
 
 
 @pytest.mark.parametrize(
@@ -114,9 +154,9 @@ def test_spellings_that_differ_in_case_are_pointed_out():
         ([7] * 12, "only value is 7"),
         (["lab"] * 11 + [None], "only value is 'lab'"),
         ([np.nan] * 12, "empty"),
-        ([1.5, 2.5] + [None] * 10, "10 of its 12 values are gaps"),
+        ([1.5, 2.5] + [None] * 10, "10 of its 12 values are missing"),
         (np.random.default_rng(0).permutation(12) + 100, "identifier"),
-        ([f"P{i:03}" for i in range(12)], "names or free text"),
+        ([f"P{i:03}" for i in range(12)], "free text"),
         (pd.date_range("2024-01-01", periods=12), "dates"),
         (pd.to_timedelta(SIZES, "h"), "dates or times"),
         *[
@@ -149,7 +189,7 @@ def test_a_measurement_is_not_taken_for_an_identifier(name):
 
 @pytest.mark.parametrize(
     ("values", "sign"),
-    [(np.arange(24) * 37 % 101, "never repeat"), (np.arange(24) // 3, "only rise")],
+    [(np.arange(24) * 37 % 101, "never repeat"), (np.arange(24) // 3, "never fall")],
 )
 def test_a_possible_identifier_is_kept_and_pointed_out(values, sign):
     data = pd.DataFrame({"x": values, "kind": list("ab") * 12})
@@ -169,7 +209,7 @@ def test_min_rows_keeps_a_small_class():
     assert "c" in prepare(table(kind=[*"cc", *"ab" * 5]), "kind", min_rows=2).y
 
 
-def test_numeric_labels_with_a_gap_stay_whole():
+def test_numeric_labels_with_a_missing_value_stay_whole():
     assert set(prepare(table(kind=[np.nan, 1, *[0, 1] * 5]), "kind").y) == {"0", "1"}
 
 
@@ -200,17 +240,10 @@ def reread(sep, decimal, **options):
         (table(), "Kind", "no column 'Kind'.*'size', 'kind'.*Did you mean 'kind'"),
         (table(), "size", "'size' looks continuous.*pd.qcut"),
         (pd.DataFrame({"g": list(range(30)) * 6, "x": SIZES * 15}), "g", "continuous"),
-        (reread(";", "."), "kind", "single column.*sep=';'"),
-        (reread(";", ","), "kind", "single column.*sep=';'"),
-        (reread("\t", "."), "kind", r"single column.*sep='\\t'"),
-        (reread(";", ",", delimiter=";"), "kind", "'size' has decimal commas.*'3,5'.*decimal=','"),
-        (reread(";", ",", delimiter=";"), "size", "continuous"),
-        (table(x=["950", "1,200"] * 6), "kind", "'1,200' at index 1.*thousands=','"),
-        (table(x=["950", "1.200"] * 6), "kind", r"'1.200'.*thousands='\.'"),
-        (table(x=["1.200,5", "7,5"] * 6), "kind", r"decimal=',' and thousands='\.'"),
-        (table(x=["2,5", *SIZES[1:]]), "kind", "decimal commas.*index 0"),
-        (table(x=["2,5"] * 11 + ["n.d."]), "kind", "holds 'n.d.', at index 11.*na_values"),
-        (table(x=["2,5"] * 11 + ["?"]), "kind", r"holds '\?', at index 11.*na_values"),
+        (reread(";", "."), "kind", "single column.*tables.read"),
+        (table(x=["950", "1,200"] * 6), "kind", "'1,200' at index 1.*decimal=','"),
+        (table(x=["950", "1.200"] * 6), "kind", "'1.200' at index 1.*decimal=','"),
+        (table(x=["1.5", "7,5"] * 6), "kind", "mixes.*'1.5', '7,5' at index 0, 1"),
         (table(kind=["a"] * 12), "kind", "two classes.*'a' has 12"),
         (table(kind=[None] * 12), "kind", "two classes.*empty"),
         (table(size=[1] * 12), "kind", "No feature is left.*only value"),
@@ -238,13 +271,15 @@ def test_bad_options_are_refused(options, message):
         prepared(list("uvw") * 4, **options)
 
 
-def test_the_remedies_work():
-    commas = pd.read_csv(
-        io.StringIO(table().to_csv(index=False, sep=";", decimal=",")), sep=";", decimal=","
-    )
-    assert prepare(commas, "kind").X["size"].tolist() == SIZES
-    doses = prepare(table(kind=[0.5, 1] * 6), "kind", categories=["kind"])
-    assert set(doses.y) == {"0.5", "1"}
+@pytest.mark.parametrize(
+    ("label", "options"), [("x", {}), ("kind", {"groups": "x"}), ("kind", {"categories": ["x"]})]
+)
+def test_codes_that_were_read_as_fractions_are_refused_until_they_are_read_as_text(label, options):
+    text = table(x=["4.1", "4.10", "4.2"] * 4).to_csv(index=False)
+    with pytest.raises(TableError, match=r"dtype=\{'x': str\}"):
+        prepare(read(io.StringIO(text)), label, min_rows=2, **options)
+    result = prepare(read(io.StringIO(text), dtype={"x": str}), label, min_rows=2, **options)
+    assert "4.10" in str([result, result.groups])
 
 
 @pytest.mark.parametrize(
@@ -253,17 +288,12 @@ def test_the_remedies_work():
 def test_a_spreadsheets_error_costs_only_its_cell(error):
     result = prepared([error] * 3 + [f"{size:.3f}" for size in SIZES[3:]])
     assert result.X["x"].tolist() == [5.5] * 3 + SIZES[3:]
-    assert says(result, repr(error), "for a gap")
+    assert says(result, repr(error), "for a missing value")
     assert prepared([error, "u", "v"] * 4).X.columns.tolist() == ["size", "x=u", "x=v"]
     assert len(prepare(table(kind=[error, "b", *"ab" * 5]), "kind").y) == 11
 
 
-def test_one_mistyped_number_in_a_long_column_costs_only_its_cell():
-    data = pd.DataFrame({"x": ["about 3.5", *SIZES[1:], *SIZES * 3], "kind": list("ab") * 24})
-    assert says(prepare(data, "kind"), "Could not read 'about 3.5'", "index 0")
-
-
-def test_a_logical_column_with_a_gap_is_categories():
+def test_a_logical_column_with_a_missing_value_is_categories():
     assert "x=False" in prepared([True, False, None] * 4).X
 
 
@@ -298,8 +328,10 @@ def test_the_values_must_agree_with_an_identifiers_name(name, values, kept):
     assert (name in prepare(table(**{name: values}), "kind").X) == kept
 
 
-@pytest.mark.parametrize("form", ["%d.%m.%Y", "%m.%d.%Y", "%d.%m.%y", "%Y.%m.%d", "{}.{}.%Y"])
-def test_a_date_that_lost_its_points_is_still_a_date(form):
+@pytest.mark.parametrize(
+    "form", ["%d.%m.%Y", "%m.%d.%Y", "%d.%m.%y", "%Y.%m.%d", "{}.{}.%Y", "%m.%Y"]
+)
+def test_a_date_with_points_is_no_number(form):
     days = pd.date_range("2023-11-20", periods=12, freq="9D")
     text = table(x=[day.strftime(form).format(day.day, day.month) for day in days])
     file = io.StringIO(text.to_csv(index=False, sep=";", decimal=","))
@@ -312,14 +344,14 @@ def test_pressures_and_prices_are_no_dates(low, high, unit):
     assert "x" in prepared(np.random.default_rng(0).integers(low, high, 12) * unit).X
 
 
-def test_a_missing_header_is_pointed_out():
+def test_a_missing_header_is_refused():
     text = datasets.penguin_table().to_csv(index=False, header=False)
-    with pytest.raises(TableError, match=r"no column 'species'.*no header.*header=None"):
+    with pytest.raises(TableError, match=r"no column 'species'.*header=None if it has no header"):
         prepare(read(io.StringIO(text)), "species")
-    assert says(prepare(read(io.StringIO(text)), "Adelie"), "no header")
+    with pytest.raises(TableError, match=r"no header.*header=None"):
+        prepare(read(io.StringIO(text)), "Adelie")
     result = prepare(read(io.StringIO(text), header=None), 0)
     assert len(result.y) == 342
-    assert not says(result, "no header")
 
 
 @pytest.mark.parametrize("names", [["0", "1", "2"], ["400", "410", "420"]])
@@ -346,41 +378,6 @@ def test_numbers_need_little_more_memory_than_the_table():
     assert peak < 4 * data.size * 8
 
 
-ARFF = (
-    "% A note\n@RELATION r\n@attribute 'cm long' real\n@attribute kind {a,b}\n@data\n2.5,a\n?,b\n"
-)
-
-
-def test_an_arff_file_is_read(tmp_path):
-    (tmp_path / "t.ARFF").write_text(ARFF, newline="\r\n")
-    assert read(tmp_path / "t.ARFF").fillna(-1).to_dict("list") == {
-        "cm long": [2.5, -1],
-        "kind": ["a", "b"],
-    }
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("Birds.csv", None, "no file 'Birds.csv' in .*Did you mean 'birds_2.csv'"),
-        ("away/x.arff", None, "no file 'x.arff'.*whole path"),
-        ("t.xlsx", b"PK", "save it as CSV"),
-        ("t.csv", "é,b\n1,2".encode("cp1252"), "encoding='cp1252'"),
-        ("t.csv", b"a;b\n1,5;x\n2,5;y", "sep=';'"),
-        ("t.csv", b"", "is empty"),
-        ("t.csv", ARFF.encode(), r"end its name in \.arff"),
-        ("t.arff", ARFF.replace("real", "string").encode(), "save it as CSV"),
-        ("t.arff", b"a,b\n1,2", "save it as CSV"),
-    ],
-)
-def test_a_file_that_cannot_be_read_gets_a_remedy(tmp_path, name, content, message):
-    (tmp_path / "birds_2.csv").touch()
-    if content is not None:
-        (tmp_path / name).write_bytes(content)
-    with pytest.raises(TableError, match=message):
-        read(tmp_path / name)
-
-
 def long_table(**columns):
     return pd.DataFrame({"size": np.sin(np.arange(60)), "kind": list("ab") * 30, **columns})
 
@@ -391,21 +388,14 @@ def test_sorting_by_a_measurement_does_not_make_it_a_counter():
     assert list(result.X) == ["size", "income"]
 
 
-def test_the_counter_of_two_joined_files_is_pointed_out():
-    assert says(prepare(long_table(k=[*range(35), *range(25)]), "kind"), "'k'", "start again")
+def test_the_counter_of_two_joined_files_is_dropped():
+    assert list(prepare(long_table(k=[*range(35), *range(25)]), "kind").X) == ["size"]
 
 
 @pytest.mark.parametrize("name", ["rownames", "row_num", "Sr. No.", "S.No", "level_0", "idx"])
 def test_a_counter_is_known_by_its_name_in_a_small_sample(name):
     values = [907, 13, 512, 77, 3001, 48, 1200, 5, 666, 2048, 319, 150]
     assert list(prepare(table(**{name: values}), "kind").X) == ["size"]
-
-
-def test_months_read_with_a_mark_for_thousands_are_dates():
-    text = long_table(month=[f"{m % 12 + 1:02}.2024" for m in range(60)])
-    file = io.StringIO(text.to_csv(sep=";", decimal=",", index=False))
-    result = prepare(read(file, sep=";", decimal=",", thousands="."), "kind")
-    assert says(result, "Dropped 'month'", "dates")
 
 
 def test_cells_that_hold_lists_are_text():

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._core.inputs import whole_number
-from . import columns
-from .columns import as_numbers, as_text, counted
-from .reading import TableError, known_columns, missing_header, some, with_plain_names
+from . import cells, columns, screening
+from .header import known_columns, refuse_missing_header, with_plain_names
+from .messages import TableError, counted, some
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Prepared:
     Attributes
     ----------
     X : DataFrame of shape (M, D)
-        The features, all numbers and without gaps. It keeps the table's index.
+        The features, all numbers and none missing. It keeps the table's index.
     y : array of shape (M,)
         The labels, as text.
     notes : tuple of str
@@ -56,8 +56,8 @@ def prepare(
 ) -> Prepared:
     """Turn a table into features and labels, with a note on every change.
 
-    Columns are dropped if they are constant, mostly gaps, dates, identifiers, free text, or numbers
-    with units. A gap among numbers takes the column's median, and text becomes columns of 0 and 1.
+    Columns are dropped if they are constant, mostly missing, dates, identifiers or free text. A
+    missing number takes the column's median, and text becomes columns of 0 and 1.
 
     Parameters
     ----------
@@ -66,7 +66,8 @@ def prepare(
     label : str
         The column of classes. Rows that have none are dropped.
     numbers, categories : lists of str
-        Columns to keep as that kind, whatever they look like. `categories` may name the label.
+        Columns to keep as that kind, whatever they look like. `categories` keeps each spelling
+        apart, and may name the label or the groups.
     min_rows : int
         A class with fewer rows is dropped.
     drop : list of str
@@ -86,7 +87,7 @@ def prepare(
     4 rows in 2 classes: a (2), b (2)
     Features: cm
     - Dropped 'id': it looks like an identifier. If it is a measurement, pass numbers=['id'].
-    - Filled 1 gap in 'cm' with its median, 5.
+    - Filled 1 missing value in 'cm' with its median, 5.
     """
     table = with_plain_names(table)
     (label,) = known_columns(table, [label], "label")
@@ -95,26 +96,34 @@ def prepare(
     categories = known_columns(table, categories, "categories")
     if both := set(numbers) & set(categories):
         raise TableError(f"Both numbers and categories name {some(sorted(both))}. Choose one.")
+    refuse_missing_header(table, label)
 
-    notes = [advice] if (advice := missing_header(table)) else []
-    y = _names(table[label], notes)
+    notes: list[str] = []
+    y = _names(table[label], label in categories, notes)
     if label not in categories:
         _refuse_measurements(y)
-    group = _names(table[source[0]], notes) if source else y
+    group = _names(table[source[0]], source[0] in categories, notes) if source else y
     y = y.mask(group.isna().to_numpy())
     y = _without_rare_classes(y, whole_number(min_rows, "min_rows", 2), notes)
     kept = y.notna().to_numpy()
     classes = pd.factorize(y[kept])[0]
 
+    decimal = table.attrs.get("decimal")
     features: dict[str, pd.Series] = {}
     for name in table.columns.drop([label, *source, *known_columns(table, drop, "drop")]):
-        column, remarks = table[name][kept], list[str]()
+        column = table[name][kept]
+        remarks: list[str] = []
         try:
-            if name not in numbers + categories:
-                columns.screen(table[name], remarks)
-            features |= columns.features(column, name in numbers, name in categories, remarks)
-            notes += remarks + _giveaway_notes(column, classes)
-        except columns.Unusable as reason:
+            if name in numbers:
+                features |= columns.numeric_feature(column, decimal, remarks)
+            elif name in categories:
+                features |= columns.categorical_features(column, remarks)
+            else:
+                screening.screen(table[name])
+                features |= columns.inferred_features(column, decimal, remarks)
+                remarks += screening.doubts(column, classes)
+            notes += remarks
+        except screening.Unusable as reason:
             notes.append(f"Dropped {name!r}: {reason}")
     if not features:
         raise TableError(" ".join(["No feature is left. Add a column of measurements.", *notes]))
@@ -136,21 +145,23 @@ def _fingerprints(table: pd.DataFrame) -> pd.Series:
     return pd.util.hash_pandas_object(table, index=False, categorize=False)
 
 
-def _names(column: pd.Series, notes: list[str]) -> pd.Series:
+def _names(column: pd.Series, as_written: bool, notes: list[str]) -> pd.Series:
     """Return each row's class or group as text, with NaN for none."""
-    text = as_text(column, notes)
+    cells.refuse_fractions(column)
+    text = cells.as_text(column, notes, "" if as_written else cells.MISSING)
     if (missing := text.isna()).any():
+        advice = " If 'NA' is a name there, read the file with keep_default_na=False."
         notes.append(
             f"Dropped {counted(missing.sum(), 'row')} with no {column.name!r}, at index "
             f"{some(text.index[missing])}: a label cannot be filled in."
+            + (advice if column.attrs.get("na_is_missing") else "")
         )
-    notes += columns.spelling_notes(text)
-    return text
+    return text if as_written else cells.in_one_case(text, notes)
 
 
 def _refuse_measurements(y: pd.Series) -> None:
-    values = as_numbers(y.dropna().replace(",", ".", regex=True)).dropna()
-    if len(values) > y.count() / 2 and ((values % 1).any() or y.nunique() > columns.MAX_CATEGORIES):
+    values = cells.as_numbers(y.dropna().replace(",", ".", regex=True)).dropna()
+    if len(values) > y.count() / 2 and y.nunique() > columns.MAX_CATEGORIES:
         raise TableError(
             f"The label {y.name!r} looks continuous: it has {y.nunique()} different numbers, such "
             f"as {some(y.dropna())}. Choose a column of classes, or cut this one into classes with "
@@ -175,15 +186,3 @@ def _without_rare_classes(y: pd.Series, min_rows: int, notes: list[str]) -> pd.S
             "To keep them, merge classes or lower min_rows."
         )
     return y.mask(y.isin(rare.index))
-
-
-def _giveaway_notes(column: pd.Series, classes: NDArray) -> list[str]:
-    """Point out a column that is the label under another name."""
-    step = len(column) // 2000 + 1  # of a long table, evenly spaced rows are enough
-    values = column.iloc[::step] if column.dtype.kind in "iuf" else as_text(column.iloc[::step], [])
-    pairs = pd.DataFrame({"x": values.to_numpy(), "y": classes[::step]}).dropna().drop_duplicates()
-    if len(pairs) == pairs["x"].nunique() == pairs["y"].nunique() == len(set(classes[::step])):
-        return [
-            f"Kept {column.name!r}, but it matches the label one to one. If it is a copy, drop it."
-        ]
-    return []

@@ -1,45 +1,40 @@
-"""From a file to a table with a sound header, or to a short message that says what to do."""
+"""From a file to a table, or to a short message that says what to do."""
 
+import re
 import warnings
-from collections.abc import Iterable
 from difflib import get_close_matches
+from io import StringIO
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
+from pandas.io.common import get_handle
 from scipy.io import arff
 
-_GAPS = ["", "NA", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"]
-_EMPTY = "The table is empty. It needs a header, and then a row for each sample."
+from .._spreadsheets import files
+from .header import has_row_names, header_row
+from .messages import EMPTY, TableError
+from .parsing import parse
 
-
-class TableError(ValueError):
-    """A fault in a table or in its file. Jupyter shows the message without a traceback."""
-
-    def _render_traceback_(self) -> list[str]:
-        return [f"TableError: {self}"]
-
-
-def some(values: Iterable[Any], limit: int = 3) -> str:
-    """Return the first few different values, as a list to read."""
-    distinct = list(dict.fromkeys(values))
-    shown = [
-        f"{value:g}" if isinstance(value, float) else repr(value) for value in distinct[:limit]
-    ]
-    return ", ".join([*shown, "…"] if len(distinct) > limit else shown)
+_SEPARATORS = ",;\t| "
+_FIRST_ROWS = 100
+_ROW_NAMES = "(row names)"
 
 
 def read(file: str | PathLike | IO, **options: Any) -> pd.DataFrame:
-    r"""Read a CSV file, or one whose name ends in .arff.
+    r"""Read a CSV file, a workbook or an ARFF file.
+
+    The separator, the decimal mark and the header's row are taken from the file.
 
     Parameters
     ----------
     file : path or open file
         The table, with a header and then a row for each sample.
     **options
-        Those of `pd.read_csv`, such as `sep`, `decimal`, `encoding` and `skiprows`. Unlike there,
-        a class called "None" is no gap, and a separator at the end of each row shifts no column.
+        Those of `pd.read_csv`, such as `sep`, `decimal`, `encoding`, `header` and `dtype`.
+        `na_values` adds to the usual words for a missing value. `sheet_name` chooses a sheet.
 
     Returns
     -------
@@ -49,125 +44,72 @@ def read(file: str | PathLike | IO, **options: Any) -> pd.DataFrame:
     Examples
     --------
     >>> from io import StringIO
-    >>> read(StringIO("cm;pain\n2,5;None"), sep=";", decimal=",")
+    >>> read(StringIO("Ward 3\n\ncm;pain\n2,5;None"))
         cm  pain
     0  2.5  None
     """
-    path = Path(file).expanduser() if isinstance(file, str | PathLike) else Path()
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise TableError(f"{path.name} is a spreadsheet. Open it, save it as CSV, and read that.")
-    defaults = {"na_values": _GAPS, "keep_default_na": False, "index_col": False}
     try:
-        if path.suffix.lower() == ".arff":
-            return _read_arff(path)
+        saved = _open(file, options)
+        if re.match(r"(?i)\s*(%.*\n\s*)*@relation", saved.text):
+            return _read_arff(saved.text)
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-            return pd.read_csv(file, **defaults | options)
+            return _read_below_titles(saved, options)
     except (FileNotFoundError, IsADirectoryError):
+        path = Path(str(file)).expanduser()
         folder = path.parent.resolve()
         near = get_close_matches(path.name, [other.name for other in folder.glob("*.*")], n=1)
         advice = f"Did you mean {near[0]!r}?" if near else "Put it there, or give its whole path."
         raise TableError(f"There is no file {path.name!r} in {folder}. {advice}") from None
-    except UnicodeError:
-        raise TableError(
-            f"The file is not text in {options.get('encoding', 'UTF-8')}. Save it as CSV in UTF-8, "
-            "or pass its encoding. Excel on Windows often writes encoding='cp1252'."
-        ) from None
+    except files.SheetChoiceError as error:
+        raise TableError(f"{error} Or choose it with sheet_name=.") from None
     except pd.errors.EmptyDataError:
-        raise TableError(_EMPTY) from None
+        raise TableError(EMPTY) from None
     except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
         raise TableError(
-            "The file's rows do not fit its header. Pass its separator, such as sep=';' or "
-            "sep='\\t', and skip any title with skiprows. If it has @attribute lines, end its name "
-            f"in .arff.\npandas says: {str(error).strip()}"
+            f"The file's rows do not fit its header, when they are split at {saved.separator!r}. "
+            "Put quotes around a cell that holds this character, or pass sep= or skiprows=.\n"
+            f"pandas says: {str(error).strip()}"
         ) from None
+    except ValueError as error:
+        raise TableError(str(error)) from None
 
 
-def _read_arff(path: Path) -> pd.DataFrame:
-    with path.open(encoding="utf-8-sig") as text:
-        try:
-            rows, header = arff.loadarff(text)
-        except (
-            arff.ArffError,
-            ValueError,
-            NotImplementedError,
-            IndexError,
-            StopIteration,
-        ) as error:
-            raise TableError(
-                f"SciPy cannot read {path.name} ({error}). Open it in Weka and save it as CSV, or "
-                "keep only the rows after @data, under a line of column names, in a .csv file."
-            ) from None
+def _open(file: str | PathLike | IO, options: dict[str, Any]) -> files.SeparatedText:
+    """Return the file's text, and take out of `options` those that this step uses up."""
+    encoding = options.pop("encoding", None) or "utf-8"
+    compression = options.pop("compression", "infer")
+    with get_handle(file, "rb", encoding=encoding, compression=compression, is_text=False) as io:
+        content = io.handle.read()
+    sep = options.pop("delimiter", None) or options.pop("sep", None) or ""
+    if len(sep) > 1:  # a pattern, which only pandas can use
+        options["sep"] = sep
+    separators = sep if len(sep) == 1 else _SEPARATORS
+    return files.read(content, separators, encoding, options.pop("sheet_name", None))
+
+
+def _read_below_titles(saved: files.SeparatedText, options: dict[str, Any]) -> pd.DataFrame:
+    skipped = options.get("skiprows") or 0
+    if options.keys() & {"header", "names"} or not isinstance(skipped, int):
+        return parse(saved, options)
+    rows = list(islice(saved.rows(), skipped, skipped + _FIRST_ROWS))
+    place = 0 if "skiprows" in options else header_row(rows)
+    # Between commas, one cell too many is more likely an unquoted decimal comma.
+    from_r = saved.separator != "," or saved.text.startswith('"')
+    if not (rows and from_r and has_row_names(rows[place], rows[place + 1 :])):
+        return parse(saved, options | {"skiprows": skipped + place})
+    names = [_ROW_NAMES, *rows[place]]
+    table = parse(saved, options | {"skiprows": skipped + place + 1, "names": names})
+    return table.set_index(_ROW_NAMES).rename_axis(None) if _ROW_NAMES in table else table
+
+
+def _read_arff(text: str) -> pd.DataFrame:
+    try:
+        rows, header = arff.loadarff(StringIO(text, newline=None))
+    except (arff.ArffError, ValueError, NotImplementedError, IndexError, StopIteration) as error:
+        raise TableError(
+            f"SciPy cannot read this ARFF file ({error}). Open it in Weka and save it as CSV, or "
+            "keep only the rows after @data, under a line of column names."
+        ) from None
     table = pd.DataFrame(rows)
     words = [name for name in header if header[name][0] == "nominal"]
     return table.assign(**{name: table[name].str.decode("utf-8") for name in words})
-
-
-def with_plain_names(table: pd.DataFrame) -> pd.DataFrame:
-    """Return the table with its column names as trimmed text, or refuse a misshapen one."""
-    if not isinstance(table, pd.DataFrame):
-        raise TableError(
-            f"table must be a DataFrame, not {type(table).__name__}. "
-            "Read it with tables.read or pd.read_csv."
-        )
-    if table.empty:
-        raise TableError(_EMPTY)
-    table = table.copy(deep=False)
-    table.columns = [str(name).strip() for name in table.columns]
-    if table.shape[1] == 1:
-        advice = _reading_advice(table) or (
-            "Read the file with its separator as sep, and skip any title with skiprows. "
-            "A label and at least one feature are needed."
-        )
-        raise TableError(f"The table has a single column, {table.columns[0]!r}. {advice}")
-    if (twice := table.columns.duplicated()).any():
-        raise TableError(f"Two columns are called {some(table.columns[twice])}. Rename one.")
-    return table
-
-
-def known_columns(table: pd.DataFrame, names: Iterable[str], role: str) -> list[str]:
-    """Return the names, which the argument `role` gave, if the table has them all."""
-    wanted = [str(name).strip() for name in ([names] if isinstance(names, str) else names)]
-    for name in wanted:
-        if name not in table.columns:
-            spellings = {column.lower(): column for column in table.columns}
-            close = get_close_matches(name.lower(), spellings, n=1)
-            guess = f"Did you mean {spellings[close[0]]!r}?" if close else _reading_advice(table)
-            raise TableError(
-                f"The table has no column {name!r}. For {role}, choose from "
-                f"{some(table.columns, 30)}. {missing_header(table) or guess}".strip()
-            )
-    return wanted
-
-
-def missing_header(table: pd.DataFrame) -> str:
-    """Return what to do if the column names look like one more row, and otherwise nothing."""
-
-    def fits(name: str, column: pd.Series) -> bool:
-        if column.dtype.kind not in "iuf":
-            return name.partition(".")[0] in {str(v).strip().partition(".")[0] for v in column}
-        # pandas renames a second "3.5" to "3.5.1", and a second "0" to "0.1".
-        value = pd.to_numeric(".".join(name.split(".")[:2]), errors="coerce")
-        low, high = column.astype(float).agg(["min", "max"])
-        return bool(low - (high - low) - 1 < value < high + (high - low) + 1)
-
-    corner = table.iloc[:1000, :30]
-    numbered = all(name == str(i) for i, name in enumerate(corner.columns[:-1]))
-    if numbered or sum(fits(*item) for item in corner.items()) <= corner.shape[1] / 2:
-        return ""
-    return (
-        "The file seems to have no header, so its first row was taken for the column names. "
-        "Add a header, or read it with header=None, which numbers the columns from 0."
-    )
-
-
-def _reading_advice(table: pd.DataFrame) -> str:
-    """Return what the header suggests was wrong in reading the file, if anything."""
-    header = " ".join(table.columns)
-    if header.lower().startswith(("@relation", "%")):
-        return "This looks like an ARFF file: end its name in .arff, and give it to tables.read."
-    if header.lower().startswith("sep=") or table.columns[-1].startswith("Unnamed: "):
-        return "If the header is not the file's first line, read it with skiprows."
-    separator = max(";\t|," if table.shape[1] == 1 else ";\t|", key=header.count)
-    if separator in header:
-        return f"The separator seems to be wrong: read the file with sep={separator!r}."
-    return ""

@@ -1,0 +1,1 @@
+"""Tables as people save them, for `tables.read` and for the teacher's files. It loads no pandas."""

@@ -1,0 +1,96 @@
+"""From the bytes of a CSV file or a workbook to separated text, and from that to its rows."""
+
+import csv
+import locale
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO, StringIO
+
+from bs4 import UnicodeDammit
+from clevercsv.consistency import ConsistencyDetector
+from clevercsv.dialect import SimpleDialect
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SAMPLE_LENGTH = 20_000
+
+
+class SheetChoiceError(ValueError):
+    """It is not clear which sheet of a workbook is meant."""
+
+
+@dataclass(frozen=True)
+class SeparatedText:
+    """The text of a table, and the character between its cells."""
+
+    text: str
+    separator: str
+
+    def rows(self) -> Iterator[list[str]]:
+        """Yield the cells of each row, without the spaces around them."""
+        csv.field_size_limit(2**31 - 1)  # Moodle puts a whole online text in one cell
+        lines = StringIO(self.text, newline="")
+        for cells in csv.reader(lines, delimiter=self.separator, skipinitialspace=True):
+            yield [cell.strip() for cell in cells]
+
+
+def read(
+    content: bytes, separators: str, encoding: str = "utf-8", sheet_name: str | None = None
+) -> SeparatedText:
+    """Return a workbook's sheet, or a file's text with the separator that splits it best."""
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        return _as_csv(_sheet(content, sheet_name).to_python(skip_empty_area=False))
+    if not content.removeprefix(BOM_UTF8):
+        return SeparatedText("", separators[0])
+    # Excel's plain "CSV" is in the code page of the machine that saved it.
+    decoded = UnicodeDammit(content, user_encodings=[encoding, locale.getencoding(), "cp1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text:
+        raise ValueError("The file is not plain text, since it has NUL bytes. Save it as CSV.")
+    return SeparatedText(text, _best_separator(text[:_SAMPLE_LENGTH], separators))
+
+
+def _best_separator(sample: str, separators: str) -> str:
+    """The right one gives rows of equal length, whose cells look like numbers, words or dates."""
+    dialects = [SimpleDialect(separator, '"', "") for separator in separators]
+    scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
+    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+
+
+def _sheet(content: bytes, name: str | None) -> CalamineSheet:
+    """Return the sheet with this name, or else the only one that holds a table with numbers."""
+    try:
+        workbook = CalamineWorkbook.from_filelike(BytesIO(content))
+        sheets = [workbook.get_sheet_by_name(title) for title in workbook.sheet_names]
+    except CalamineError as error:
+        raise ValueError(
+            f"The file is no workbook that can be read ({error}). Save the table as CSV."
+        ) from None
+    if name is None:
+        found = [sheet for sheet in sheets if _has_numbers(sheet)] or sheets[:1]
+    else:
+        found = [sheet for sheet in sheets if sheet.name == name]
+    if len(found) != 1:
+        titles = ", ".join(repr(sheet.name) for sheet in found or sheets)
+        raise SheetChoiceError(f"The workbook has the sheets {titles}. Save one of them as CSV.")
+    return found[0]
+
+
+def _has_numbers(sheet: CalamineSheet) -> bool:
+    cells = (str(cell) for row in sheet.to_python(nrows=100) for cell in row)
+    return sheet.width > 1 and any(re.fullmatch(r"-?[\d.,]+", cell) for cell in cells)
+
+
+def _as_csv(rows: list[list]) -> SeparatedText:
+    text = StringIO()
+    csv.writer(text).writerows(map(_as_typed, row) for row in rows)
+    return SeparatedText(text.getvalue(), ",")
+
+
+def _as_typed(value: object) -> str:
+    """Write the number 7.0 as 7, and 1.125 as 1.1250, which cannot be taken for thousands."""
+    if not isinstance(value, float):
+        return str(value)
+    return re.sub(r"\.\d{3}$", r"\g<0>0", str(value).removesuffix(".0"))

@@ -1,0 +1,94 @@
+"""Columns that say when or which a sample was, and not what it is like: dates and identifiers."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .cells import as_numbers, as_text
+
+_LONG_RUN = 20
+"""Fewer whole numbers than this may rise, or all differ, by chance."""
+_ID_NAME = (
+    r"[a-z]I[Dd]$"  # userId
+    r"|(?i:(^|[\W_])id$|^id[\W_]|^unnamed: 0$"  # patient_id, ID card
+    r"|^(sample|record|serial|row|case|patient|student)[\W_]?(number|no\.?|nr\.?)$)"
+)
+_COUNTER_NAME = (
+    r"[Nn]o|(?i:no\.|nr\.?|n°|#"  # but NO is a gas
+    r"|index|idx|level_0|counter|row[\W_]?(names?|num|index)?|s[lr]?[\W_]+no\.?)"  # Sr. No.
+)
+_DATE = (
+    r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?:\d\d"  # 2024-03-01, 1/3/24, 01.03.2024, 9:30
+    r"|(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d$"  # 20240301
+    r"|(0[1-9]|1[0-2])\.(19|20)\d\d$"  # 03.2024
+)
+
+
+class Unusable(Exception):
+    """The reason why a column makes no feature."""
+
+
+def screen(column: pd.Series) -> None:
+    """Refuse dates and identifiers."""
+    name = str(column.name)
+    head = as_text(column.dropna().head(200), []).dropna()
+    dates = sum(bool(re.match(_DATE, word)) for word in head)
+    numeric = as_numbers(head).count() > 0
+    if dates > 0.8 * len(head) or (column.dtype.kind in "Mm" and len(head)):
+        advice = f" If these are measurements, pass numbers=[{name!r}]." if numeric else ""
+        raise Unusable(
+            f"it holds dates or times, such as {head.iloc[0]!r}. "
+            f"If they matter, add a column of numbers, such as the month.{advice}"
+        )
+    if (as_numbers(head) % 1 > 0).any():
+        return
+    values = as_numbers(column if numeric else head).dropna()
+    unique = (values if numeric else head).is_unique
+    named = re.search(_ID_NAME, name) or (unique and re.fullmatch(_COUNTER_NAME, name))
+    whole = (values % 1 == 0).all()
+    if named or (whole and (_counts_rows(values) or _counts_again(values))):
+        kind, option = ("a measurement", "numbers") if numeric else ("a category", "categories")
+        raise Unusable(f"it looks like an identifier. If it is {kind}, pass {option}=[{name!r}].")
+
+
+def _counts_rows(values: pd.Series) -> bool:
+    """Tell whether whole numbers count the rows of this table, or of one that it was drawn from."""
+    indexed = values.index.dtype.kind in "iu" and values.nunique() == values.index.nunique() >= 5
+    if indexed:
+        by_index = values[~values.index.duplicated()].sort_index()  # the order before sampling
+        steady = len(by_index) >= _LONG_RUN or np.ptp(by_index - by_index.index) == 0
+        if steady and by_index.is_monotonic_increasing:
+            return True
+    if (M := len(values)) < 5 or not values.is_unique:
+        return False
+    # M measurements among R values repeat at least M(M − 1)/2R times, on average.
+    R = np.ptp(values) + 1
+    rising = M >= _LONG_RUN and values.is_monotonic_increasing and not indexed  # else just sorted
+    return bool(R == M or rising or M * (M - 1) / (2 * R) > 7)
+
+
+def _counts_again(values: pd.Series) -> bool:
+    """Tell whether whole numbers count the rows of several files that were joined."""
+    return len(values) >= _LONG_RUN and (values.diff() == 1).mean() > 0.9
+
+
+def doubts(column: pd.Series, classes: NDArray) -> list[str]:
+    """Point out a column that may give the class away. Only its owner can tell whether it does."""
+    step = len(column) // 2000 + 1  # of a long table, evenly spaced rows are enough
+    values = column.iloc[::step]
+    if column.dtype.kind not in "iuf":
+        values = as_text(values, [])
+    elif len(values) >= _LONG_RUN and (values % 1 == 0).all():
+        if column.is_unique or (
+            column.is_monotonic_increasing and values.nunique() > len(set(classes))
+        ):
+            sign = "its whole numbers never repeat or never fall"
+            return [f"Kept {column.name!r}, but {sign}. If they name a sample or source, drop it."]
+    pairs = pd.DataFrame({"x": values.to_numpy(), "y": classes[::step]}).dropna().drop_duplicates()
+    if len(pairs) == pairs["x"].nunique() == pairs["y"].nunique() == len(set(classes[::step])):
+        return [
+            f"Kept {column.name!r}, but it matches the label one to one. If it is a copy, drop it."
+        ]
+    return []
