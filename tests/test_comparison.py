@@ -1,5 +1,7 @@
 """Cross-validation agrees with scikit-learn's, and one model's failure stops no other."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -159,10 +161,52 @@ def test_groups_are_held_out_whole():
     assert result.winner is None
 
 
-def test_a_class_from_one_source_is_pointed_out():
+def test_a_class_from_one_source_is_refused():
     groups = np.where(y == "Gentoo", -1, np.arange(len(y)) % 9)
-    result = compare({"near": cl.NeighborsClassifier(1)}, X, y, groups=groups)
-    assert "All of class 'Gentoo' is in one fold" in result.verdict
+    model = cl.NeighborsClassifier(1)
+    with pytest.raises(ValueError, match="'Gentoo' has only one group"):
+        compare({"near": model}, X, y, groups=groups)
+    with pytest.raises(ValueError, match="'Gentoo' has only one group"):
+        learning_curve(model, X, y, [20], groups=groups)
+    with pytest.raises(ValueError, match="'Emperor' has only one sample"):
+        compare({"near": model}, X, ["Emperor", *y[1:]])
+
+
+@pytest.mark.parametrize("folds", [2, 3])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_class_with_two_sources_is_trained_on_whenever_any_folds_allow_it(folds, seed):
+    rng = np.random.default_rng(seed)
+    pairs = np.array([rng.choice(6, 2, replace=False) for _ in range(6)])
+    groups = np.r_[np.arange(6).repeat(5), pairs.ravel()]
+    labels = np.r_[[-1] * 30, np.arange(6).repeat(2)]
+    if not any(np.diff(np.array(way)[pairs]).all() for way in product(range(folds), repeat=6)):
+        with pytest.raises(ValueError, match="Use more folds"):
+            deal_folds(labels, folds, seed, groups)
+        return
+    fold = deal_folds(labels, folds, seed, groups)
+    assert (pd.Series(fold).groupby(groups).nunique() == 1).all()
+    for f in range(folds):
+        assert f in fold
+        assert set(labels[fold != f]) == set(labels)
+
+
+@pytest.mark.parametrize("sizes", [[60, 150], [195]])
+def test_a_learning_curve_holds_out_whole_groups(sizes):
+    """Each patient's nearest neighbours are two patients of the other class."""
+    patient = np.arange(40).repeat(5)
+    model = cl.NeighborsClassifier(1)
+    assert learning_curve(model, patient, patient % 2, sizes)[-1] < 0.05
+    assert learning_curve(model, patient, patient % 2, sizes, 2, patient).min() > 0.6
+
+
+def test_a_grouped_learning_curve_ends_at_the_error_of_cross_validation():
+    groups = np.arange(len(y)) % 3
+    model = cl.BayesClassifier(cl.NormalDensity())
+    bills = X[:, :2]
+    wrong = cross_val_predict(model, bills, y, cv=PredefinedSplit(groups)) != y
+    assert learning_curve(model, bills, y, [228], groups=groups) == pytest.approx([wrong.mean()])
+    with pytest.raises(ValueError, match="leaves 228 samples"):
+        learning_curve(model, bills, y, [229], groups=groups)
 
 
 @pytest.mark.parametrize(
