@@ -16,7 +16,15 @@ PER_KILOGRAM = {"g": 1000, "kg": 1, "tonne": 0.001}
 
 
 class IntervalExplorer(Explorer):
-    """The area over an interval of the penguins' masses, in a choice of units."""
+    """The area over an interval of the penguins' masses, in a choice of units.
+
+    Examples
+    --------
+    >>> explorer = IntervalExplorer()
+    >>> explorer.set(centre=4, width=10)
+    >>> explorer.numbers["area P"]
+    '1'
+    """
 
     alt = "The curve is the density of the penguins' masses. The area over one interval is shaded."
     size = (8.0, 3.3)
@@ -41,7 +49,8 @@ class IntervalExplorer(Explorer):
         self.ax.set(ylim=(0, 1.1 * self.p.max() / scale), ylabel=f"density p(x), per {unit}")
         low, high = centre - width / 2, centre + width / 2
         inside = np.linspace(low, high, 150)
-        heights, height = self.density.pdf(inside) / scale, self.density.pdf(centre)[0] / scale
+        heights = self.density.pdf(inside) / scale
+        height = self.density.pdf(centre)[0] / scale
         self.ax.fill_between(scale * inside, heights, color=plots.ESTIMATE, alpha=0.25)
         self.ax.plot(scale * self.x, self.p / scale, color=plots.ESTIMATE)
         self.ax.plot(scale * centre, height, "o", color=plots.OWN)
@@ -54,7 +63,15 @@ class IntervalExplorer(Explorer):
 
 
 class BayesErrorExplorer(Explorer):
-    """Two species' densities weighted by their priors, and the area that they share."""
+    """Two species' densities weighted by their priors, and the area that they share.
+
+    Examples
+    --------
+    >>> explorer = BayesErrorExplorer()
+    >>> explorer.set(prior=0.9)
+    >>> explorer.numbers["error from the priors alone"]
+    '10.0%'
+    """
 
     alt = (
         "On the left, the overlap of two weighted densities is shaded. On the right, its area is "

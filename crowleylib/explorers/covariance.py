@@ -12,7 +12,15 @@ from .frame import Explorer
 
 
 class CovarianceExplorer(Explorer):
-    """Samples from a Normal with the reader's σ₁, σ₂ and ρ, beside the real Adelie penguins."""
+    """Samples from a Normal with the reader's σ₁, σ₂ and ρ, beside the real Adelie penguins.
+
+    Examples
+    --------
+    >>> explorer = CovarianceExplorer()
+    >>> explorer.set(sigma_1=2, sigma_2=400, rho=0.5)
+    >>> explorer.numbers["σ₁₂ (mm·g)"]
+    '400'
+    """
 
     alt = (
         "The same three ellipses are drawn over samples from a Normal density on the left, and over"
@@ -58,7 +66,15 @@ class CovarianceExplorer(Explorer):
 
 
 class ShrinkageExplorer(Explorer):
-    """One Normal for each species, fitted to a few penguins and tried on the held-out half."""
+    """One Normal for each species, fitted to a few penguins and tried on the held-out half.
+
+    Examples
+    --------
+    >>> explorer = ShrinkageExplorer()
+    >>> explorer.set(count=10, shrinkage=0.1)
+    >>> explorer.numbers["on the held-out ones"]
+    '3 of 171'
+    """
 
     alt = (
         "A few penguins of each species are shown with their fitted ellipse. The background has the"

@@ -14,7 +14,15 @@ from .frame import Explorer
 
 
 class CubeExplorer(Explorer):
-    """The plane that two Bernoulli classes and a threshold on log p₂/p₁ put through the cube."""
+    """The plane that two Bernoulli classes and a threshold on log p₂/p₁ put through the cube.
+
+    Examples
+    --------
+    >>> explorer = CubeExplorer()
+    >>> explorer.set(threshold=0)
+    >>> explorer.numbers["error with equal priors"]
+    '0.212'
+    """
 
     alt = (
         "On the left, a plane cuts a cube. On the right, bars show the log likelihood ratio of each"

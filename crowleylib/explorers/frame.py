@@ -151,7 +151,8 @@ class Explorer:
                     artist.set_visible(False)
                 canvas.draw()
                 self.figure.set_layout_engine("none")  # the axes stay put from now on
-                self._view, self._background = view, canvas.copy_from_bbox(self.figure.bbox)
+                self._view = view
+                self._background = canvas.copy_from_bbox(self.figure.bbox)
             canvas.restore_region(self._background)
             for artist in sorted(moving, key=Artist.get_zorder):
                 artist.set_visible(True)

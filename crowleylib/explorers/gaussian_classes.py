@@ -71,7 +71,15 @@ _SLIDERS = {
 
 
 class BoundaryShapeExplorer(Explorer):
-    """Two Normal classes and the boundary between them, with a preset for every shape."""
+    """Two Normal classes and the boundary between them, with a preset for every shape.
+
+    Examples
+    --------
+    >>> explorer = BoundaryShapeExplorer()
+    >>> explorer.set(preset="parabola")
+    >>> explorer.numbers["boundary"]
+    'parabola'
+    """
 
     alt = (
         "Two Normal classes are drawn as dashed ellipses. A black curve is the boundary between the"

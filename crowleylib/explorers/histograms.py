@@ -32,6 +32,13 @@ class CellSizeExplorer(Explorer):
         `own(x, samples, in_class, w, origin)` is drawn over the table as the first class's
         posterior. x has shape (n,), and the training samples and the booleans `in_class` have
         one dimension too.
+
+    Examples
+    --------
+    >>> explorer = CellSizeExplorer([1, 2, 3, 4, 11, 12, 13, 14], list("aaaabbbb"))
+    >>> explorer.set(cell_size=5)
+    >>> explorer.numbers["held-out errors"]
+    '0 of 4'
     """
 
     alt = (
@@ -54,7 +61,8 @@ class CellSizeExplorer(Explorer):
         y = datasets.penguins()[1] if classes is None else classes
         self.own = own
         self.origin, end = shown_range(X, margin=0.01)
-        self.x, spread = np.linspace(self.origin, end, 1000), (end - self.origin) / 1.02
+        self.x = np.linspace(self.origin, end, 1000)
+        spread = (end - self.origin) / 1.02
         self.label = range_label(self.label, X, self.x)
         self.widths = np.geomspace(spread / 250, spread * 1.1, 101)  # the slider's own stops
 

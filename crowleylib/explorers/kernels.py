@@ -39,6 +39,13 @@ class BandwidthExplorer(Explorer):
     own : callable, optional
         `own(x, samples, w)` is drawn over the estimate, with x of shape (n, 1) and samples of
         shape (M, 1).
+
+    Examples
+    --------
+    >>> explorer = BandwidthExplorer([1, 2, 4, 8])
+    >>> explorer.set(bandwidth=2, kernel="hypercube")
+    >>> explorer.numbers["V"]
+    '2'
     """
 
     alt = (
@@ -58,7 +65,8 @@ class BandwidthExplorer(Explorer):
         self.own = own
         self.kernels: dict[str, Any] = {name: name for name in KERNELS}
         if callable(kernel):
-            self.kernels[_OWN_KERNEL], kernel = kernel, _OWN_KERNEL
+            self.kernels[_OWN_KERNEL] = kernel
+            kernel = _OWN_KERNEL
         self.ordered = np.sort(self.samples[:, 0])
         self.x = np.linspace(*shown_range(self.ordered, margin=0.15), 500)
 
@@ -127,12 +135,13 @@ class BandwidthExplorer(Explorer):
         self.ax.fill_between(x, p, color=plots.ESTIMATE, alpha=0.15, linewidth=0)
         self.ax.plot(x, p, color=plots.ESTIMATE, linewidth=1.4)
 
-        curve, score = self._curve(kernel), self._score(kernel, bandwidth)
+        curve = self._curve(kernel)
+        score = self._score(kernel, bandwidth)
         # The Gaussian's scale serves every kernel that fits on it, so that they can be compared.
         best = self._curve("gaussian").max()
         peak = curve.max() if np.isfinite(curve.max()) else best
-        floor = min(np.clip(self.start_score - 0.2, best - 5, best - 1), peak - 0.3)
-        self.score_ax.set(ylim=(floor, max(best + 0.2, peak + 0.1)))
+        bottom = min(np.clip(self.start_score - 0.2, best - 5, best - 1), peak - 0.3)
+        self.score_ax.set(ylim=(bottom, max(best + 0.2, peak + 0.1)))
         self.score_ax.plot(self.widths, curve, color=plots.FAINT)
         self.score_ax.axvline(bandwidth, color=plots.ESTIMATE, linewidth=0.8)
         mark(self.score_ax, bandwidth, score, color=plots.ESTIMATE)
@@ -145,7 +154,15 @@ class BandwidthExplorer(Explorer):
 
 
 class ParzenExplorer(Explorer):
-    """The regions of a Parzen classifier on the penguins' bills, trained on half of them."""
+    """The regions of a Parzen classifier on the penguins' bills, trained on half of them.
+
+    Examples
+    --------
+    >>> explorer = ParzenExplorer()
+    >>> explorer.set(bandwidth=2)
+    >>> explorer.numbers["on the held-out ones"]
+    '7 of 171'
+    """
 
     alt = (
         "The penguins are plotted by bill length and depth. The background has the colour of the "

@@ -10,7 +10,15 @@ from .frame import Explorer, mark
 
 
 class ThermometerExplorer(Explorer):
-    """p(x | μ, σ) three times over: as x varies, as μ varies, and as σ varies."""
+    """p(x | μ, σ) three times over: as x varies, as μ varies, and as σ varies.
+
+    Examples
+    --------
+    >>> explorer = ThermometerExplorer()
+    >>> explorer.set(mu=25, x=25, sigma=4)
+    >>> explorer.numbers["likelihood (each dot's height)"]
+    '0.09974 per °C'
+    """
 
     alt = (
         "One formula is plotted three times: against the reading, against the mean, and against the"
@@ -66,13 +74,22 @@ class ThermometerExplorer(Explorer):
 
 
 class MaximumLikelihoodExplorer(Explorer):
-    """A Normal over M Chinstrap flippers, beside the likelihood of every μ and σ."""
+    """A Normal over M Chinstrap flippers, beside the likelihood of every μ and σ.
+
+    Examples
+    --------
+    >>> explorer = MaximumLikelihoodExplorer()
+    >>> explorer.set(count=68)
+    >>> explorer.numbers["samples' mean"]
+    '195.8 mm'
+    """
 
     alt = (
         "On the left, the height of a Normal density is marked at each sample. On the right, a map "
         "shows the likelihood of every μ and σ."
     )
-    mu_range, sigma_range = (180, 210), (3, 16)
+    mu_range = (180, 210)
+    sigma_range = (3, 16)
 
     def __init__(self) -> None:
         X, species = datasets.penguins("flipper_length_mm")
@@ -91,13 +108,15 @@ class MaximumLikelihoodExplorer(Explorer):
         self.map_ax.set(xlabel="μ (mm)", ylabel="σ (mm)")
 
     def draw(self, mu: float, sigma: float, count: int) -> dict[str, str]:
-        samples, x = self.flippers[:count], np.linspace(165, 225, 240)
+        samples = self.flippers[:count]
+        x = np.linspace(165, 225, 240)
         heights = norm.pdf(samples, mu, sigma)
         self.ax.plot(x, norm.pdf(x, mu, sigma), color=plots.ESTIMATE)
         self.ax.vlines(samples, 0, heights, color=plots.FAINT, linewidth=1)
         self.ax.plot(samples, heights, "o", color=plots.class_colours(["Chinstrap"])["Chinstrap"])
 
-        mus, sigmas = np.linspace(*self.mu_range, 120), np.linspace(*self.sigma_range, 100)[:, None]
+        mus = np.linspace(*self.mu_range, 120)
+        sigmas = np.linspace(*self.sigma_range, 100)[:, None]
         mean_square = samples.var() + (samples.mean() - mus) ** 2
         surface = -count * (np.log(sigmas) + mean_square / (2 * sigmas**2))
         self.map_ax.imshow(

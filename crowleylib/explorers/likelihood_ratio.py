@@ -34,6 +34,12 @@ class TaskExplorer(Explorer):
     tasks : sequence of str, optional
         The tasks in the menu, out of "losses", "rejecting", "Neyman–Pearson", "minimax" and
         "Wald". The first is shown first, and only the sliders that they use are there.
+
+    Examples
+    --------
+    >>> explorer = TaskExplorer(["minimax"])
+    >>> explorer.numbers["misses"]
+    '14.1%'
     """
 
     alt = (

@@ -11,7 +11,15 @@ from .frame import Explorer
 
 
 class ModelExplorer(Explorer):
-    """The regions that each model learns from M samples, and its error on held-out ones."""
+    """The regions that each model learns from M samples, and its error on held-out ones.
+
+    Examples
+    --------
+    >>> explorer = ModelExplorer()
+    >>> explorer.set(model="Normal, shared", problem="XOR")
+    >>> explorer.numbers["held-out error"]
+    '58.5%'
+    """
 
     alt = (
         "Training samples of two features are plotted. The background has the colour of the class "

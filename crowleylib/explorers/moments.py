@@ -14,7 +14,15 @@ SURVEYS = 40_000
 
 
 class MeanAndSigmaExplorer(Explorer):
-    """A Normal density to fit by hand to the Adelie penguins' bills."""
+    """A Normal density to fit by hand to the Adelie penguins' bills.
+
+    Examples
+    --------
+    >>> explorer = MeanAndSigmaExplorer()
+    >>> explorer.set(mu=39, sigma=2)
+    >>> explorer.numbers["peak"]
+    '0.199 per mm'
+    """
 
     alt = (
         "On the left, a Normal density is drawn over a histogram of bill lengths. On the right, "
@@ -59,7 +67,15 @@ class MeanAndSigmaExplorer(Explorer):
 
 
 class VarianceBiasExplorer(Explorer):
-    """The variances estimated by many surveys of M Normal samples, in units of the true one."""
+    """The variances estimated by many surveys of M Normal samples, in units of the true one.
+
+    Examples
+    --------
+    >>> explorer = VarianceBiasExplorer()
+    >>> explorer.set(M=5, divisor="M")
+    >>> explorer.numbers["average estimate"]
+    '0.80 σ²'
+    """
 
     alt = (
         "On the left is a histogram of estimated variances. On the right, their bias and RMS error "

@@ -40,7 +40,15 @@ def _errors(mean: FloatArray, rho: float) -> list[float]:
 
 
 class NaiveCorrelationExplorer(Explorer):
-    """Two equally common Normal classes whose features have correlation ρ within each class."""
+    """Two equally common Normal classes whose features have correlation ρ within each class.
+
+    Examples
+    --------
+    >>> explorer = NaiveCorrelationExplorer()
+    >>> explorer.set(rho=0)
+    >>> explorer.numbers["naive Bayes"]
+    '15.9% wrong'
+    """
 
     alt = (
         "On the left are two classes, with the boundaries of naive Bayes and of the best rule. On "
@@ -84,7 +92,15 @@ class NaiveCorrelationExplorer(Explorer):
 
 
 class SmoothingExplorer(Explorer):
-    """Bernoulli naive Bayes on the digits, where a pixel above 7 counts as ink."""
+    """Bernoulli naive Bayes on the digits, where a pixel above 7 counts as ink.
+
+    Examples
+    --------
+    >>> explorer = SmoothingExplorer()
+    >>> explorer.set(smoothing=1)
+    >>> explorer.numbers["images with every digit ruled out"]
+    '0'
+    """
 
     alt = (
         "On the left, ten images show each digit's probability of ink in each pixel. On the right, "
@@ -134,7 +150,8 @@ class SmoothingExplorer(Explorer):
             self._curves[count] = [
                 100 * np.mean(self._model(a, count).predict(X) != y) for a in self.smoothings
             ]
-        curve, place = self._curves[count], self.smoothings.index(smoothing)
+        curve = self._curves[count]
+        place = self.smoothings.index(smoothing)
         self.error_ax.plot(curve, ".-", color=plots.FAINT)
         self.error_ax.plot(place, curve[place], "o", color=plots.ESTIMATE)
         impossible = np.isneginf(model.log_likelihoods(X))

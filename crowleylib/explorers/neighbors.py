@@ -20,7 +20,8 @@ from .own import best_in_each_step, one_feature, own_curve, range_label, shown_r
 
 _POINTS = 600
 _SPHERE = plots.CLASS_COLOURS[4]
-_ONE_SPHERE, _SPHERE_EACH = "one for all classes", "one for each class"
+_ONE_SPHERE = "one for all classes"
+_SPHERE_EACH = "one for each class"
 
 
 class NeighborsExplorer(Explorer):
@@ -35,6 +36,13 @@ class NeighborsExplorer(Explorer):
     own : callable, optional
         `own(x, samples, S)` is drawn over the estimate, with x of shape (n, 1) and samples of
         shape (M, 1).
+
+    Examples
+    --------
+    >>> explorer = NeighborsExplorer([1, 2, 4, 8])
+    >>> explorer.set(S=2, query=3)
+    >>> explorer.numbers["p(x) = S/(MV)"]
+    '0.25'
     """
 
     alt = (
@@ -53,7 +61,8 @@ class NeighborsExplorer(Explorer):
         self.samples, self.label = one_feature(samples, label)
         self.own = own
         self.ordered = np.sort(self.samples[:, 0])
-        M, ends = len(self.ordered), shown_range(self.ordered, margin=0.15)
+        M = len(self.ordered)
+        ends = shown_range(self.ordered, margin=0.15)
         self.start = max(2, round(M**0.5))
 
         # The query moves in round decimal steps, so that it can land on a rounded measurement.
@@ -93,9 +102,9 @@ class NeighborsExplorer(Explorer):
         crowded = np.quantile(self.ordered, np.linspace(0, 1, _POINTS))  # to find a narrow peak
         p = self._estimate(np.append(self.x, crowded), self.start)[1]
         self.top = 2 * np.quantile(p[np.isfinite(p)], 0.98)
-        self.floor = -0.07 * self.top
+        self.bottom = -0.07 * self.top
         plots.rug(self.ax, self._thinned(self.ordered))
-        self.ax.set(xlim=self.x[[0, -1]], ylim=(self.floor, self.top))
+        self.ax.set(xlim=self.x[[0, -1]], ylim=(self.bottom, self.top))
         self.ax.set(xlabel=range_label(self.label, self.ordered, self.x), ylabel="density p(x)")
         keys = [
             Line2D([], [], color=plots.ESTIMATE, label="S/(MV)"),
@@ -118,7 +127,7 @@ class NeighborsExplorer(Explorer):
         height = min(density, ceiling)
         self.ax.add_artist(Rectangle((query - R, 0), 2 * R, height, color=_SPHERE, alpha=0.6))
         self.ax.plot([query, query], [0, height], "-o", color=plots.TRUTH, lw=1, markevery=[1])
-        self.ax.plot([query - R, query + R], [self.floor / 3] * 2, "|-", color=_SPHERE, ms=12)
+        self.ax.plot([query - R, query + R], [self.bottom / 3] * 2, "|-", color=_SPHERE, ms=12)
         return {
             "M": str(len(self.ordered)),
             "R": f"{R:.3g}",
@@ -128,7 +137,15 @@ class NeighborsExplorer(Explorer):
 
 
 class NeighborsVoteExplorer(Explorer):
-    """The regions of both nearest-neighbour classifiers, with their spheres around a query."""
+    """The regions of both nearest-neighbour classifiers, with their spheres around a query.
+
+    Examples
+    --------
+    >>> explorer = NeighborsVoteExplorer()
+    >>> explorer.set(S=5, length=38, depth=19)
+    >>> explorer.numbers["P(Adelie | x)"]
+    '1.00'
+    """
 
     alt = (
         "The penguins are plotted over the regions where each species is decided. Circles around "
@@ -150,7 +167,8 @@ class NeighborsVoteExplorer(Explorer):
         self.ax = bill_plane(figure, self.training)
 
     def draw(self, S: int, spheres: str, length: float, depth: float) -> dict[str, str]:
-        (X, y), query = self.training, [[length, depth]]
+        X, y = self.training
+        query = [[length, depth]]
         model: NeighborsClassifier | BayesClassifier
         if spheres == _ONE_SPHERE:
             model = NeighborsClassifier(S).fit(X, y)

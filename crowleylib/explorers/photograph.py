@@ -120,7 +120,8 @@ class PhotographExplorer(Explorer):
             self.ax.set_axis_off()
             photo_ax.grid(alpha=0.5)
             return
-        keys, outline = [], [withStroke(linewidth=3.5, foreground="white")]
+        keys = []
+        outline = [withStroke(linewidth=3.5, foreground="white")]
         for (name, rectangles), colour in zip(self.rectangles.items(), self.colours, strict=True):
             keys.append(Patch(color=colour, label=literal(name)))
             for left, right, top, bottom in rectangles:

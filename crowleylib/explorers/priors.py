@@ -17,6 +17,13 @@ class PriorThresholdExplorer(Explorer):
     """The rule "Chinstrap if the flipper is above a threshold, else Adelie", and its error.
 
     The likelihoods are Normal curves of one width, so the best rule is always a single threshold.
+
+    Examples
+    --------
+    >>> explorer = PriorThresholdExplorer()
+    >>> explorer.set(prior=0.5, threshold=193)
+    >>> explorer.numbers["mistakes"]
+    '33.1%'
     """
 
     alt = (
@@ -55,7 +62,8 @@ class PriorThresholdExplorer(Explorer):
 
     def draw(self, prior: float, threshold: float) -> dict[str, str]:
         priors = np.array([1 - prior, prior])
-        joint, errors = priors[:, None] * self.likelihoods, priors @ self.missed
+        joint = priors[:, None] * self.likelihoods
+        errors = priors @ self.missed
         here = np.abs(self.x - threshold).argmin()
         wrong_sides = slice(here, None), slice(here + 1)
         for curve, side, colour in zip(joint, wrong_sides, self.colours.values(), strict=True):

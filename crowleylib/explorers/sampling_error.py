@@ -14,7 +14,15 @@ _CELLS_SHOWN = 64
 
 
 class SamplingErrorExplorer(Explorer):
-    """A histogram of M samples in Q = N^D equally likely cells, beside its relative RMS error."""
+    """A histogram of M samples in Q = N^D equally likely cells, beside its relative RMS error.
+
+    Examples
+    --------
+    >>> explorer = SamplingErrorExplorer()
+    >>> explorer.set(N=10, D=3)
+    >>> explorer.numbers["Q"]
+    '1,000'
+    """
 
     alt = (
         "On the left, the bars of a histogram vary around a flat true density. On the right, their "

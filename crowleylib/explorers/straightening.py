@@ -11,7 +11,15 @@ _CLASSES = ("1: versicolor", "2: the others")
 
 
 class LiftedIntervalExplorer(Explorer):
-    """The strategy (x − x₀)² < δ on the irises' petals, before and after straightening."""
+    """The strategy (x − x₀)² < δ on the irises' petals, before and after straightening.
+
+    Examples
+    --------
+    >>> explorer = LiftedIntervalExplorer()
+    >>> explorer.set(x0=0, delta=1)
+    >>> explorer.numbers["class 1"]
+    '-1.00 < x < 1.00'
+    """
 
     alt = (
         "On the left, an interval is marked on a histogram of petal lengths. On the right, the same"
@@ -45,7 +53,8 @@ class LiftedIntervalExplorer(Explorer):
         figure.legend(loc="outside upper center", ncols=2)
 
     def draw(self, x0: float, delta: float) -> dict[str, str]:
-        tint, theta = plots.CLASS_COLOURS[0], x0**2 - delta
+        tint = plots.CLASS_COLOURS[0]
+        theta = x0**2 - delta
         across = np.array(self.plane_ax.get_xlim())
         cut = 2 * x0 * across - theta
         self.plane_ax.fill_between(across, cut, -100, color=tint, alpha=0.12, linewidth=0)

@@ -43,7 +43,15 @@ def _cauchy(terms: int) -> Bars:
 
 
 class SumExplorer(Explorer):
-    """The exact distribution of Z = (sum − Nμ) / (σ√N), against the Normal."""
+    """The exact distribution of Z = (sum − Nμ) / (σ√N), against the Normal.
+
+    Examples
+    --------
+    >>> explorer = SumExplorer()
+    >>> explorer.set(terms=30)
+    >>> explorer.numbers["area shared with the Normal"]
+    '98.9%'
+    """
 
     alt = (
         "On the left, the density of a centred and scaled sum is compared with the Normal density. "
@@ -80,7 +88,8 @@ class SumExplorer(Explorer):
 
     def draw(self, terms: int, source: str) -> dict[str, str]:
         edges, below = self.sources[source](terms)
-        centres, masses = (edges[:-1] + edges[1:]) / 2, np.diff(below)
+        centres = (edges[:-1] + edges[1:]) / 2
+        masses = np.diff(below)
         above = np.clip(1 - below, 1e-12, None)  # the logarithmic axis has no 0
         seen = np.abs(centres) < REACH + 2 * (edges[1] - edges[0])
         corners = np.column_stack([edges[:-1], edges[1:]])[seen].ravel()

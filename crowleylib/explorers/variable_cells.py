@@ -17,7 +17,15 @@ _MINIMUM_COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256)
 
 
 class MinimumCountExplorer(Explorer):
-    """Blocks of at least `min_count` samples, on a known density and on the penguins' bills."""
+    """Blocks of at least `min_count` samples, on a known density and on the penguins' bills.
+
+    Examples
+    --------
+    >>> explorer = MinimumCountExplorer()
+    >>> explorer.set(min_count=16)
+    >>> explorer.numbers["blocks on the left"]
+    '20'
+    """
 
     alt = (
         "On the left, an estimate with cells of different widths follows a narrow peak. On the "
@@ -55,7 +63,7 @@ class MinimumCountExplorer(Explorer):
         edges = np.union1d(line.lower_, line.upper_)
         heights = line.pdf((edges[:-1] + edges[1:]) / 2)
         self.line_ax.stairs(heights, edges, color=plots.ESTIMATE, linewidth=1.5)
-        gap = np.abs(line.pdf(self.x) - self.true_density).sum() * self.step
+        area_between = np.abs(line.pdf(self.x) - self.true_density).sum() * self.step
 
         plane = VariableCellDensity(0.5, min_count=min_count).fit(self.bills)
         (left, bottom), (right, top) = plane.lower_.T, plane.upper_.T
@@ -66,7 +74,7 @@ class MinimumCountExplorer(Explorer):
         self.plane_ax.plot(*self.bills.T, ".", color=plots.TRUTH, markersize=2)
         return {
             "blocks on the left": str(len(heights)),
-            "area between estimate and truth": f"{gap:.2f}",
+            "area between estimate and truth": f"{area_between:.2f}",
             "blocks on the right": str(len(corners)),
             "their S": f"{plane.counts_.min()} to {plane.counts_.max()}",
         }

@@ -1,5 +1,6 @@
 """Take every control of every explorer to its ends, through the callback that a browser uses."""
 
+import inspect
 import itertools
 import math
 import pkgutil
@@ -77,6 +78,14 @@ def test_a_browser_does_not_move_it(kind):
     assert explorer.png is picture
 
 
+@each_explorer
+def test_the_docstring_has_every_parameter_and_an_example(kind):
+    text = inspect.getdoc(kind)
+    assert f"{kind.__name__}(" in text.partition("Examples\n--------\n>>> ")[2]
+    for name in inspect.signature(kind).parameters:
+        assert f"\n{name} : " in text
+
+
 def test_every_explorer_is_listed():
     for module in pkgutil.iter_modules(explorers.__path__, "crowleylib.explorers."):
         import_module(module.name)
@@ -92,7 +101,15 @@ explorers.switch_off()
 from crowleylib.explorers.kernels import *
 from crowleylib.explorers import CellSizeExplorer
 BandwidthExplorer(own=sys.exit).set(bandwidth=1)
-CellSizeExplorer(own=sys.exit)
+explorer = CellSizeExplorer(own=sys.exit)
+explorer.controls["cell_size"].value = 2
+from crowleylib.explorers.gaussian_classes import PRESETS
+for name, preset in PRESETS.items():
+    sys.exit(name)
+class Mine(CellSizeExplorer):
+    def __init__(self):
+        super().__init__(own=sys.exit)
+Mine().set(cell_size=1)
 print({"matplotlib", "ipywidgets", "sklearn"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
