@@ -116,6 +116,7 @@ def test_code_pages():
         {"sep": ";", "decimal": ",", "thousands": ".", "encoding": "utf-8", "skiprows": 1},
         {"delimiter": ";", "header": 1},
         {"skiprows": [0]},
+        {"sep": None, "engine": "python"},
         {"skiprows": 2, "names": list(TABLE)},
     ],
 )
@@ -131,6 +132,16 @@ def test_types_that_are_asked_for_are_kept():
     assert table.iloc[1].tolist() == [pd.Timestamp("2024-03-02"), "13", 2.0, False]
     assert column(text, "n", dtype=str) == ["1", "2"]
     assert column("a   b\n 1  2.5\n10  3\n", "b", sep=r"\s+") == [2.5, 3]
+
+
+def test_an_index_and_a_footer():
+    table = read(StringIO("n,x\n1,5\n2,6\nsum,11"), index_col=0, skipfooter=1, engine="python")
+    assert table["x"].to_dict() == {1: 5, 2: 6}
+
+
+def test_usecols_does_not_hide_rows_that_are_too_long():
+    with pytest.raises(TableError, match="do not fit its header"):
+        read(StringIO("x,kind\n1,2.5,a\n2,3.5,b"), usecols=["x"])
 
 
 def test_a_workbook_is_read_from_its_one_sheet_of_numbers(tmp_path):
@@ -171,10 +182,15 @@ def test_the_row_names_of_r_become_the_index(sep, quote, usecols):
         "x,kind\n\n1.5,a\n2.5,b\n",
         "400,410,kind\n\n1.5,2,a\n2.5,3,b\n",
         "colour,kind\n\nred,a\nblue,b\n",
-        "x,y,z,kind\n\n,,red,a\n1,2,blue,b\n",
+        "x,y,z,kind\n\n,,red,a\n1,2,red,b\n",
+        "x,kind\nNA,a\n2.5,b\n",
+        "Harvest, 2026\nx,kind\n1.5,a\n2.5,b\n",
+        "Date,2026-01-01\nBy,Ada\n\nx,kind\n1,a\n2,b\n",
+        "Survey, May\ncolour,size,kind\nred,big,a\nred,small,b\n",
+        'Harvest 2026 data\n"x" "kind"\n"1" 2.5 "a"\n"2" 3.5 "b"\n',
     ],
 )
-def test_a_header_is_not_taken_for_a_title(text):
+def test_a_header_is_told_from_a_title_and_from_the_data(text):
     assert column(text, "kind") == ["a", "b"]
 
 

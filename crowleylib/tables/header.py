@@ -1,10 +1,10 @@
 """Where a file's header is, and whether a table's column names are sound."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
-from itertools import pairwise
-from statistics import mode
+from statistics import median_low
 
 import pandas as pd
 
@@ -18,16 +18,24 @@ _WRONG_HEADER = (
 
 
 def header_row(rows: list[list[str]]) -> int:
-    """Return the place of the first row that spans the table and is no title."""
-    width = mode([_width(row) for row in rows if _width(row) > 1] or [0])
-    spanning = [i for i, row in enumerate(rows) if sum(map(bool, row)) > max(1, width / 2)]
-    for here, following in pairwise(spanning):
-        # A title may span the table too, but it is short or stands apart, and names follow it.
-        stands_out = _width(rows[here]) < width or following > here + 1
-        names_follow = _numbers(rows[following]) < _numbers(rows[spanning[-1]]) / 2
-        if not (stands_out and names_follow):
-            return here
-    return spanning[0] if spanning else 0
+    """Return the place of the header: the row with the most names, just above the data."""
+    filled = median_low([_filled(row) for row in rows if _filled(row) > 1] or [0])
+    spanning = [i for i, row in enumerate(rows) if _filled(row) > max(1, filled / 2)]
+    above = spanning[: _start_of_data([rows[i] for i in spanning])] or spanning[:1]
+    # What an empty row sets apart is a title.
+    block = [i for i in above if all(map(any, rows[i : above[-1]]))]
+    return max(block, key=lambda i: _filled(rows[i]) - 2 * _numbers(rows[i]), default=0)
+
+
+def _start_of_data(rows: list[list[str]]) -> int:
+    """Return where rows begin to hold numbers, or words that recur in their column."""
+    counts = Counter(cell for row in set(map(tuple, rows)) for cell in enumerate(row))
+
+    def is_data(row: list[str]) -> bool:
+        recurs = any(cell and counts[place, cell] > 1 for place, cell in enumerate(row))
+        return recurs or 2 * _numbers(row) >= max(1, _numbers(rows[-1]))
+
+    return next((i for i in range(len(rows)) if all(map(is_data, rows[i : i + 2]))), 0)
 
 
 def has_row_names(header: list[str], rows: list[list[str]]) -> bool:
@@ -37,8 +45,8 @@ def has_row_names(header: list[str], rows: list[list[str]]) -> bool:
     return one_longer and any(row[-1] for row in rows) and len({r[0] for r in rows}) == len(rows)
 
 
-def _width(row: list[str]) -> int:
-    return max((place for place, cell in enumerate(row, 1) if cell), default=0)
+def _filled(row: list[str]) -> int:
+    return sum(map(bool, row))
 
 
 def _numbers(row: list[str]) -> int:

@@ -77,18 +77,17 @@ def _counts_again(values: pd.Series) -> bool:
 def doubts(column: pd.Series, classes: NDArray) -> list[str]:
     """Point out a column that may give the class away. Only its owner can tell whether it does."""
     step = len(column) // 2000 + 1  # of a long table, evenly spaced rows are enough
-    values = column.iloc[::step]
-    if column.dtype.kind not in "iuf":
-        values = as_text(values, [])
-    elif len(values) >= _LONG_RUN and (values % 1 == 0).all():
-        if column.is_unique or (
-            column.is_monotonic_increasing and values.nunique() > len(set(classes))
-        ):
-            sign = "its whole numbers never repeat or never fall"
-            return [f"Kept {column.name!r}, but {sign}. If they name a sample or source, drop it."]
+    numeric = column.dtype.kind in "iuf"
+    values = column.iloc[::step] if numeric else as_text(column.iloc[::step], [])
     pairs = pd.DataFrame({"x": values.to_numpy(), "y": classes[::step]}).dropna().drop_duplicates()
     if len(pairs) == pairs["x"].nunique() == pairs["y"].nunique() == len(set(classes[::step])):
         return [
             f"Kept {column.name!r}, but it matches the label one to one. If it is a copy, drop it."
+        ]
+    whole = numeric and len(values) >= _LONG_RUN and (values % 1 == 0).all()
+    if whole and (column.is_unique or column.is_monotonic_increasing):
+        return [
+            f"Kept {column.name!r}, but its whole numbers never repeat or never fall. "
+            "If they name a sample or its source, drop it."
         ]
     return []
