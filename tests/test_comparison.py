@@ -190,6 +190,22 @@ def test_a_class_with_two_sources_is_trained_on_whenever_any_folds_allow_it(fold
         assert set(labels[fold != f]) == set(labels)
 
 
+def test_unequal_groups_give_each_fold_the_same_share_of_every_class():
+    """One group of 12 weighs as much as two of 6, or four of 3."""
+    sizes = [12, 6, 6, 3, 3, 3, 3] * 2
+    groups = np.arange(14).repeat(sizes)
+    labels = groups // 7
+    for seed in range(5):
+        assert (pd.crosstab(deal_folds(labels, 3, seed, groups), labels) == 12).all(axis=None)
+
+
+@pytest.mark.filterwarnings("error")
+def test_classes_that_are_smaller_than_the_number_of_folds_still_fill_them():
+    fold = deal_folds(list("aabbcc"), groups=range(6))
+    assert set(fold) == set(range(5))
+    assert (fold[::2] != fold[1::2]).all()
+
+
 @pytest.mark.parametrize("sizes", [[60, 150], [195]])
 def test_a_learning_curve_holds_out_whole_groups(sizes):
     """Each patient's nearest neighbours are two patients of the other class."""

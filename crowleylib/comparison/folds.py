@@ -1,10 +1,13 @@
 """Which samples are trained on, and which are held out."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
+from sklearn.model_selection import StratifiedGroupKFold
 
 from .._core.inputs import whole_number
 from ..datasets import shuffled_by_class
@@ -23,10 +26,10 @@ def deal_folds(
     folds : int
         The number of folds, at least 2.
     seed : int
-        Chooses the shuffle.
+        Chooses the shuffle. With groups, it only settles ties between groups that are alike.
     groups : array of shape (M,), optional
-        The source of each sample. Each group is then one card, of its commonest class. A class
-        that has two groups or more is always in two folds or more, so it is always trained on.
+        The source of each sample. Each group then stays in one fold. A class that has two groups
+        or more is always in two folds or more, so it is always trained on.
 
     Returns
     -------
@@ -36,33 +39,46 @@ def deal_folds(
     Examples
     --------
     >>> deal_folds(list("ababab"), 3, groups=["Ada", "Ada", "Bo", "Bo", "Cy", "Cy"])
-    array([1, 1, 2, 2, 0, 0])
+    array([2, 2, 0, 0, 1, 1])
     """
     labels = np.asarray(y)
-    if groups is not None:
-        group = group_numbers(groups, len(labels))
-        if (G := group.max() + 1) < whole_number(folds, "folds", 2):
-            remedy = f"Pass folds={G}." if G > 1 else "At least two groups are needed."
-            raise ValueError(f"{G} groups cannot fill {folds} folds. {remedy}")
-        counts = pd.crosstab(group, labels).to_numpy()
-        dealt = deal_folds(counts.argmax(axis=1), folds, seed)
-        return _with_classes_spread(dealt, counts > 0)[group]
     if whole_number(folds, "folds", 2) > len(labels):
         raise ValueError(f"{len(labels)} samples cannot fill {folds} folds. Use fewer folds.")
-    return np.argsort(shuffled_by_class(labels, seed)) % folds
+    if groups is None:
+        return np.argsort(shuffled_by_class(labels, seed)) % folds
+    group = group_numbers(groups, len(labels))
+    if (G := group.max() + 1) < folds:
+        remedy = f"Pass folds={G}." if G > 1 else "At least two groups are needed."
+        raise ValueError(f"{G} groups cannot fill {folds} folds. {remedy}")
+    # Shuffled here, since the splitter's own shuffle loses the stratification in scikit-learn 1.6.
+    group = np.random.default_rng(seed).permutation(G)[group]
+    fold_of_group = _stratified(pd.factorize(labels)[0], group, folds)
+    has_class = pd.crosstab(group, labels).to_numpy() > 0
+    return _with_classes_spread(fold_of_group, has_class, folds)[group]
 
 
-def _with_classes_spread(fold: NDArray, has_class: NDArray) -> NDArray[np.intp]:
-    """Move as few of the G groups as possible, so that no fold holds all the groups of a class.
+def _stratified(y: NDArray, group: NDArray, folds: int) -> NDArray[np.intp]:
+    """Return the fold of each group, so that each fold has about the same share of every class."""
+    # The splitter wants a sample of each class for each fold. Equal copies change no share.
+    copies = math.ceil(folds / np.bincount(y).min())
+    y = y.repeat(copies)
+    group = group.repeat(copies)
+    fold = np.empty(group.max() + 1, np.intp)
+    for f, (_, held_out) in enumerate(StratifiedGroupKFold(folds).split(y, y, group)):
+        fold[group[held_out]] = f
+    return fold
+
+
+def _with_classes_spread(fold: NDArray, has_class: NDArray, F: int) -> NDArray[np.intp]:
+    """Move as few of the G groups as possible, so that no fold is empty or holds a whole class.
 
     `fold` has shape (G,), and `has_class` has shape (G, K). A class with one group is left alone.
     """
     sources = has_class[:, has_class.sum(axis=0) > 1].T.astype(int)
     G = len(fold)
-    F = fold.max() + 1
     in_fold = np.eye(F)[fold]
     most = sources.sum(axis=1) - 1
-    if (sources @ in_fold <= most[:, None]).all():
+    if in_fold.any(axis=0).all() and (sources @ in_fold <= most[:, None]).all():
         return fold
     # The unknowns are the G × F entries of a new `in_fold`.
     one_fold_each = LinearConstraint(sparse.kron(sparse.eye(G), np.ones((1, F))), 1, 1)
