@@ -71,7 +71,7 @@ def number_in(cell: str) -> float | None:
     >>> number_in("0,5"), number_in("1,000.50"), number_in("1.2.3"), number_in("n/a")
     (0.5, 1000.5, None, None)
     """
-    text = unicodedata.normalize("NFKC", cell).strip()
+    text = unicodedata.normalize("NFKC", cell)
     value = parse_number(text, decimal=max(".,", key=text.rfind))
     return value if value is not None and math.isfinite(value) else None
 

@@ -67,6 +67,7 @@ def test_numbers_stored_as_text_are_read(form):
         (["2,5", "−1,25", "?"], [2.5, -1.25, 0.625]),
         (["1.200,5", "7,5", "1.200"], [1200.5, 7.5, 1200]),
         (["1,200.5", "1 000", "1,200"], [1200.5, 1000, 1200]),
+        (["２．５", "１２", "3"], [2.5, 12, 3]),
         (["2,5", 1.125, 3], [2.5, 1.125, 3]),
         (["1.125", "2.250", "?"], [1.125, 2.25, 1.6875]),
     ],
@@ -98,7 +99,7 @@ def test_an_accent_is_one_letter_however_it_is_stored():
 def test_the_median_stands_for_a_measured_value_only_on_request(every):
     mixed = pd.DataFrame({"size": SIZES * 5, "kind": list("ab") * 30})
     mixed["x"] = [f"{i}.5" if i % every else "<1" for i in range(60)]
-    with pytest.raises(TableError, match=r"holds '<1', at index 0.*numbers=\['x'\]"):
+    with pytest.raises(TableError, match=r"holds '<1' at index 0.*numbers=\['x'\]"):
         prepare(mixed, "kind")
     median = np.median([i + 0.5 for i in range(60) if i % every])
     assert prepare(mixed, "kind", numbers=["x"]).X["x"][0] == median
@@ -329,7 +330,7 @@ def test_the_values_must_agree_with_an_identifiers_name(name, values, kept):
 
 
 @pytest.mark.parametrize(
-    "form", ["%d.%m.%Y", "%m.%d.%Y", "%d.%m.%y", "%Y.%m.%d", "{}.{}.%Y", "%m.%Y"]
+    "form", ["%d.%m.%Y", "%m.%d.%Y", "%d.%m.%y", "%Y.%m.%d", "{}.{}.%Y", "%m.%Y", "{1}.%Y"]
 )
 def test_a_date_with_points_is_no_number(form):
     days = pd.date_range("2023-11-20", periods=12, freq="9D")

@@ -165,7 +165,7 @@ def test_a_number_in_a_workbook_is_never_taken_for_thousands():
 
 
 @pytest.mark.parametrize(("sep", "quote"), [(" ", '"'), (",", '"'), ("\t", ""), (" ", "")])
-@pytest.mark.parametrize("usecols", [None, ["depth", "kind"]])
+@pytest.mark.parametrize("usecols", [None, ["depth", "kind"], ["depth", "n", "kind"]])
 def test_the_row_names_of_r_become_the_index(sep, quote, usecols):
     text = '"depth" "n" "kind"\n"p" 2.5 7 "a"\n"q" NA 8 "b"\n'
     table = read(StringIO(text.replace(" ", sep).replace('"', quote)), usecols=usecols)
@@ -183,6 +183,7 @@ def test_the_row_names_of_r_become_the_index(sep, quote, usecols):
         "400,410,kind\n\n1.5,2,a\n2.5,3,b\n",
         "colour,kind\n\nred,a\nblue,b\n",
         "x,y,z,kind\n\n,,red,a\n1,2,red,b\n",
+        ",colour,kind\np,red,a\nq,blue,b\n",
         "x,kind\nNA,a\n2.5,b\n",
         "Harvest, 2026\nx,kind\n1.5,a\n2.5,b\n",
         "Date,2026-01-01\nBy,Ada\n\nx,kind\n1,a\n2,b\n",
@@ -214,7 +215,7 @@ def test_rows_that_are_lost_to_na_are_reported_with_the_way_to_keep_them():
     )
 
 
-@pytest.mark.parametrize("na_values", [["n.d.", -999], {"x": {"n.d.", -999}}])
+@pytest.mark.parametrize("na_values", [["n.d.", -999], {"x": {"n.d.", -999}}, {0: ["n.d.", -999]}])
 def test_own_words_for_a_missing_value_add_to_the_usual_ones(na_values):
     text = "x;y\n1,5;\nn.d.;2\n;3\n#DIV/0!;4\n-999,00;5\n"
     assert column(text, "x", na_values=na_values) == [1.5, -1, -1, -1, -1]
@@ -235,6 +236,12 @@ def test_a_mark_for_thousands_far_down_the_file_is_seen():
 def test_the_decimal_mark_of_the_file_also_holds_for_a_column_with_words():
     text = "x;y;kind\n?;1,5;a\n" + "".join(f"1.20{i};{i},5;{'ab'[i % 2]}\n" for i in range(10))
     assert prepare(read(StringIO(text)), "kind").X["x"].tolist()[1:] == list(range(1200, 1210))
+
+
+def test_a_word_in_the_column_does_not_settle_what_its_mark_means():
+    text = "x;kind\n?;a\n" + "".join(f"1.20{i};{'ab'[i % 2]}\n" for i in range(10))
+    with pytest.raises(TableError, match="decimals or for thousands"):
+        prepare(read(StringIO(text)), "kind")
 
 
 @pytest.mark.parametrize(

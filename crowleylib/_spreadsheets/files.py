@@ -5,13 +5,16 @@ import locale
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import BytesIO, StringIO
+from typing import Self
 
 from bs4 import UnicodeDammit
 from clevercsv.consistency import ConsistencyDetector
 from clevercsv.dialect import SimpleDialect
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from .numbers import is_number
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SAMPLE_LENGTH = 20_000
@@ -35,6 +38,11 @@ class SeparatedText:
         for cells in csv.reader(lines, delimiter=self.separator, skipinitialspace=True):
             yield [cell.strip() for cell in cells]
 
+    def with_blank_lines(self) -> Self:
+        """Return the table with a blank line for each row of empty cells."""
+        empty_row = rf'\n(?:[ {re.escape(self.separator)}]|"")++(?=\r?\n|\Z)'
+        return replace(self, text=re.sub(empty_row, "\n", self.text))
+
 
 def read(
     content: bytes, separators: str, encoding: str = "utf-8", sheet_name: str | None = None
@@ -46,7 +54,7 @@ def read(
         return SeparatedText("", separators[0])
     # Excel's plain "CSV" is in the code page of the machine that saved it.
     decoded = UnicodeDammit(content, user_encodings=[encoding, locale.getencoding(), "cp1252"])
-    text = decoded.unicode_markup or ""
+    text = re.sub("\r(?!\n)", "\n", decoded.unicode_markup or "")  # an old Mac's line ends
     if "\0" in text:
         raise ValueError("The file is not plain text, since it has NUL bytes. Save it as CSV.")
     return SeparatedText(text, _best_separator(text[:_SAMPLE_LENGTH], separators))
@@ -80,7 +88,7 @@ def _sheet(content: bytes, name: str | None) -> CalamineSheet:
 
 def _has_numbers(sheet: CalamineSheet) -> bool:
     cells = (str(cell) for row in sheet.to_python(nrows=100) for cell in row)
-    return sheet.width > 1 and any(re.fullmatch(r"-?[\d.,]+", cell) for cell in cells)
+    return sheet.width > 1 and any(map(is_number, cells))
 
 
 def _as_csv(rows: list[list]) -> SeparatedText:

@@ -4,11 +4,10 @@ import re
 import unicodedata
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from .decimals import Spellings, decimal_mark
-from .messages import TableError, some
+from .._spreadsheets.numbers import ambiguous, decimal_mark, is_number, marks_that_fit, parse_number
+from .messages import TableError, located, some
 
 # A spreadsheet's errors are missing values, in any language: #DIV/0!, #NAME?, #NV, ####, Err:502.
 MISSING = r"(?i)|\?|n/a|nan|null|#\S.*[!?]|#n[/.]?[advb]|###+|err:\d+"
@@ -36,17 +35,30 @@ def as_numbers(column: pd.Series) -> pd.Series:
     return pd.to_numeric(column, errors="coerce").astype(float)
 
 
-def spelled_numbers(column: pd.Series, decimal: str | None) -> pd.Series:
-    """Return the numbers of a column that holds text, in any notation."""
-    cells = column.astype(object)
-    is_text = np.array([isinstance(cell, str) for cell in cells])
-    is_logical = np.array([isinstance(cell, bool | np.bool_) for cell in cells])
-    values = as_numbers(cells.mask(is_text | is_logical))
-    text = Spellings(cells[is_text])
-    if text.is_numeric or values.count():
-        decimal = decimal or decimal_mark([text], has_points=(values % 1 > 0).any())
-        values[is_text] = text.values(decimal).to_numpy()
-    return values
+def spelled_numbers(column: pd.Series) -> pd.Series:
+    """Return the numbers of a column that holds text, in any notation, with NaN for its words."""
+    if column.dtype.kind in "iuf":
+        return column.astype(float)
+    name = column.name
+    numbers = list(filter(is_number, dict.fromkeys(c for c in column if isinstance(c, str))))
+    # `read` leaves in `attrs` the mark that the whole file shows, or None if it shows none.
+    decimal = column.attrs["decimal"] if "decimal" in column.attrs else decimal_mark([numbers])
+    marks = marks_that_fit(numbers)
+    if not marks:
+        examples = [next(c for c in numbers if parse_number(c, mark) is None) for mark in ".,"]
+        raise TableError(
+            f"Column {name!r} mixes decimal commas and points, such as "
+            f"{located(column[column.isin(examples)])}. Write its numbers in one way. If they are "
+            f"codes, pass categories=[{name!r}]."
+        )
+    if decimal not in marks and (doubtful := ambiguous(numbers)):
+        raise TableError(
+            f"In column {name!r}, the mark in {located(column[column == doubtful[0]])} may stand "
+            "for decimals or for thousands. Read the file with decimal='.' or decimal=','."
+        )
+    mark = decimal if decimal in marks else marks.pop()
+    values = {cell: parse_number(cell, mark) for cell in numbers}
+    return as_numbers(column.astype(object).map(lambda cell: values.get(cell, cell)))
 
 
 def caseless(word: str) -> str:

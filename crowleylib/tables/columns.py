@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from .._spreadsheets.numbers import is_number
 from . import cells
-from .messages import TableError, counted, some
+from .messages import TableError, counted, located, some
 from .screening import Unusable
 
 MAX_CATEGORIES = 20
@@ -12,15 +13,14 @@ MAX_CATEGORIES = 20
 _CODES_FOR_MISSING = [-99, *(sign * (10**n - 1) for sign in (-1, 1) for n in range(3, 10))]
 
 
-def inferred_features(
-    column: pd.Series, decimal: str | None, notes: list[str]
-) -> dict[str, pd.Series]:
+def inferred_features(column: pd.Series, notes: list[str]) -> dict[str, pd.Series]:
     """Return the column as one feature of numbers, or as several of 0 and 1, by their names."""
     remarks: list[str] = []
-    values, stray = _numbers(column, decimal, remarks)
-    if values.count() and len(stray) <= max(1, len(column) / 10):
+    numbers, words = _numbers_and_words(column, remarks)
+    if len(numbers) and len(words) <= max(1, len(column) / 10):
         # A cell with a digit, such as <0.1 or 5 kg, was measured. The median cannot stand for it.
-        _refuse_among_numbers(stray[stray.str.contains(r"\d")])
+        _refuse_among_numbers(words[words.str.contains(r"\d")])
+        values = cells.spelled_numbers(column)
         _refuse_codes_for_missing(values)
         notes += remarks
         return _filled(values, notes)
@@ -28,25 +28,23 @@ def inferred_features(
     distinct = len(set(map(cells.caseless, text.dropna().unique())))
     if distinct <= min(MAX_CATEGORIES, max(text.count() / 2, 2)):
         return _indicators(cells.in_one_case(text, notes), notes)
-    if values.count() > len(stray):
-        _refuse_among_numbers(stray)
+    if len(numbers) > len(words):
+        _refuse_among_numbers(words)
     raise Unusable(
-        f"its {distinct} different values, such as {some(stray)}, are free text and not bare "
+        f"its {distinct} different values, such as {some(words)}, are free text and not bare "
         f"numbers. If they are categories, pass categories=[{column.name!r}]."
     )
 
 
-def numeric_feature(
-    column: pd.Series, decimal: str | None, notes: list[str]
-) -> dict[str, pd.Series]:
+def numeric_feature(column: pd.Series, notes: list[str]) -> dict[str, pd.Series]:
     """Return the column as numbers. All that is not a number is a missing value."""
-    values, stray = _numbers(column, decimal, notes)
-    if len(stray) and not values.count():
+    numbers, words = _numbers_and_words(column, notes)
+    if len(words) and numbers.empty:
         raise TableError(
-            f"numbers names {column.name!r}, but it holds text, such as {some(stray)}. "
+            f"numbers names {column.name!r}, but it holds text, such as {some(words)}. "
             "Leave only bare numbers in it, or take it out of numbers."
         )
-    return _filled(values, notes)
+    return _filled(cells.spelled_numbers(column), notes)
 
 
 def categorical_features(column: pd.Series, notes: list[str]) -> dict[str, pd.Series]:
@@ -55,27 +53,24 @@ def categorical_features(column: pd.Series, notes: list[str]) -> dict[str, pd.Se
     return _indicators(cells.as_text(column, notes), notes)
 
 
-def _numbers(
-    column: pd.Series, decimal: str | None, notes: list[str]
-) -> tuple[pd.Series, pd.Series]:
-    """Return the column's numbers, and the words that are neither numbers nor missing values."""
+def _numbers_and_words(column: pd.Series, notes: list[str]) -> tuple[pd.Series, pd.Series]:
+    """Return the cells that are numbers, and those that are neither numbers nor missing values."""
     if column.dtype.kind in "iuf":
-        return column.astype(float), pd.Series(dtype=str)
-    name = column.name
-    notes.append(f"Read the text in {name!r} as numbers.")
-    values = cells.spelled_numbers(column, decimal)
-    stray = cells.as_text(column[values.isna()], notes, cells.MISSING_AMONG_NUMBERS).dropna()
-    if len(stray):
-        notes.append(f"Could not read {some(stray)} in {name!r}, at index {some(stray.index)}.")
-    return values, stray.astype(str)
+        return column.dropna(), pd.Series(dtype=str)
+    notes.append(f"Read the text in {column.name!r} as numbers.")
+    text = cells.as_text(column, notes, cells.MISSING_AMONG_NUMBERS).dropna().astype(str)
+    numeric = text.isin(set(filter(is_number, text.unique())))
+    if not numeric.all():
+        notes.append(f"In {column.name!r}, could not read {located(text[~numeric])}.")
+    return text[numeric], text[~numeric]
 
 
-def _refuse_among_numbers(stray: pd.Series) -> None:
-    if len(stray):
+def _refuse_among_numbers(words: pd.Series) -> None:
+    if len(words):
         raise TableError(
-            f"Among its numbers, {stray.name!r} holds {some(stray)}, at index {some(stray.index)}. "
-            f"Write bare numbers there, or pass numbers=[{stray.name!r}] to take these for missing "
-            "values. You may also name the column in categories or in drop."
+            f"Among its numbers, {words.name!r} holds {located(words)}. Write bare numbers there, "
+            f"or pass numbers=[{words.name!r}] to take these for missing values. You may also name "
+            "the column in categories or in drop."
         )
 
 
@@ -95,8 +90,7 @@ def _filled(values: pd.Series, notes: list[str]) -> dict[str, pd.Series]:
     """Return one feature, with its median for each missing value."""
     name = str(values.name)
     if (infinite := np.isinf(values)).any():
-        where = f"in {name!r}, at index {some(values.index[infinite])}"
-        notes.append(f"Took infinity {where}, for a missing value.")
+        notes.append(f"In {name!r}, took {located(values[infinite])} for a missing value.")
         values = values.mask(infinite)
     _refuse_uninformative(values)
     if missing := values.isna().sum():

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import pandas as pd
+
 EMPTY = "The table is empty. It needs a header, and then a row for each sample."
 
 
@@ -20,6 +22,12 @@ def some(values: Iterable[Any], limit: int = 3) -> str:
         f"{value:g}" if isinstance(value, float) else repr(value) for value in distinct[:limit]
     ]
     return ", ".join([*shown, "…"] if len(distinct) > limit else shown)
+
+
+def located(cells: pd.Series) -> str:
+    """Return the first few different cells, and where they are."""
+    first = cells.drop_duplicates()
+    return f"{some(first)} at index {some(first.index)}"
 
 
 def counted(n: int, noun: str) -> str:

@@ -8,9 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._core.inputs import whole_number
+from .._spreadsheets.numbers import mostly_numbers
 from . import cells, columns, screening
-from .header import known_columns, refuse_missing_header, with_plain_names
 from .messages import TableError, counted, some
+from .names import known_columns, refuse_missing_header, with_plain_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,19 +109,18 @@ def prepare(
     kept = y.notna().to_numpy()
     classes = pd.factorize(y[kept])[0]
 
-    decimal = table.attrs.get("decimal")
     features: dict[str, pd.Series] = {}
     for name in table.columns.drop([label, *source, *known_columns(table, drop, "drop")]):
         column = table[name][kept]
         remarks: list[str] = []
         try:
             if name in numbers:
-                features |= columns.numeric_feature(column, decimal, remarks)
+                features |= columns.numeric_feature(column, remarks)
             elif name in categories:
                 features |= columns.categorical_features(column, remarks)
             else:
                 screening.screen(table[name])
-                features |= columns.inferred_features(column, decimal, remarks)
+                features |= columns.inferred_features(column, remarks)
                 remarks += screening.doubts(column, classes)
             notes += remarks
         except screening.Unusable as reason:
@@ -160,8 +160,7 @@ def _names(column: pd.Series, as_written: bool, notes: list[str]) -> pd.Series:
 
 
 def _refuse_measurements(y: pd.Series) -> None:
-    values = cells.as_numbers(y.dropna().replace(",", ".", regex=True)).dropna()
-    if len(values) > y.count() / 2 and y.nunique() > columns.MAX_CATEGORIES:
+    if y.nunique() > columns.MAX_CATEGORIES and mostly_numbers(y.dropna().tolist()):
         raise TableError(
             f"The label {y.name!r} looks continuous: it has {y.nunique()} different numbers, such "
             f"as {some(y.dropna())}. Choose a column of classes, or cut this one into classes with "

@@ -14,7 +14,7 @@ from pandas.io.common import get_handle
 from scipy.io import arff
 
 from .._spreadsheets import files
-from .header import has_row_names, header_row
+from .._spreadsheets.header import has_row_names, header_row
 from .messages import EMPTY, TableError
 from .parsing import parse
 
@@ -48,6 +48,8 @@ def read(file: str | PathLike | IO, **options: Any) -> pd.DataFrame:
         cm  pain
     0  2.5  None
     """
+    # For pandas, None is the default of every option but these two.
+    options = {k: v for k, v in options.items() if v is not None or k in ("header", "index_col")}
     try:
         saved = _open(file, options)
         if re.match(r"(?i)\s*(%.*\n\s*)*@relation", saved.text):
@@ -67,7 +69,8 @@ def read(file: str | PathLike | IO, **options: Any) -> pd.DataFrame:
     except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
         raise TableError(
             f"The file's rows do not fit its header, when they are split at {saved.separator!r}. "
-            "Put quotes around a cell that holds this character, or pass sep= or skiprows=.\n"
+            "Put quotes around a cell that holds this character, or pass sep= or skiprows=. If "
+            "each row begins with a name that the header leaves out, pass index_col=0.\n"
             f"pandas says: {str(error).strip()}"
         ) from None
     except ValueError as error:
@@ -76,11 +79,11 @@ def read(file: str | PathLike | IO, **options: Any) -> pd.DataFrame:
 
 def _open(file: str | PathLike | IO, options: dict[str, Any]) -> files.SeparatedText:
     """Return the file's text, and take out of `options` those that this step uses up."""
-    encoding = options.pop("encoding", None) or "utf-8"
+    encoding = options.pop("encoding", "utf-8")
     compression = options.pop("compression", "infer")
     with get_handle(file, "rb", encoding=encoding, compression=compression, is_text=False) as io:
         content = io.handle.read()
-    sep = options.pop("delimiter", None) or options.pop("sep", None) or ""
+    sep = options.pop("delimiter", None) or options.pop("sep", "")
     if len(sep) > 1:  # a pattern, which only pandas can use
         options["sep"] = sep
     separators = sep if len(sep) == 1 else _SEPARATORS
@@ -88,11 +91,12 @@ def _open(file: str | PathLike | IO, options: dict[str, Any]) -> files.Separated
 
 
 def _read_below_titles(saved: files.SeparatedText, options: dict[str, Any]) -> pd.DataFrame:
-    skipped = options.get("skiprows") or 0
+    skipped = options.get("skiprows", 0)
     if options.keys() & {"header", "names"} or not isinstance(skipped, int):
         return parse(saved, options)
     rows = list(islice(saved.rows(), skipped, skipped + _FIRST_ROWS))
     place = 0 if "skiprows" in options else header_row(rows)
+    saved = saved.with_blank_lines()
     # Between commas, one cell too many is more likely an unquoted decimal comma.
     from_r = saved.separator != "," or saved.text.startswith('"')
     if not (rows and from_r and has_row_names(rows[place], rows[place + 1 :])):

@@ -22,7 +22,7 @@ _COUNTER_NAME = (
 _DATE = (
     r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?:\d\d"  # 2024-03-01, 1/3/24, 01.03.2024, 9:30
     r"|(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d$"  # 20240301
-    r"|(0[1-9]|1[0-2])\.(19|20)\d\d$"  # 03.2024
+    r"|(0?[1-9]|1[0-2])\.(19|20)\d\d$"  # 03.2024
 )
 
 
@@ -47,31 +47,24 @@ def screen(column: pd.Series) -> None:
     values = as_numbers(column if numeric else head).dropna()
     unique = (values if numeric else head).is_unique
     named = re.search(_ID_NAME, name) or (unique and re.fullmatch(_COUNTER_NAME, name))
-    whole = (values % 1 == 0).all()
-    if named or (whole and (_counts_rows(values) or _counts_again(values))):
+    if named or ((values % 1 == 0).all() and _counts_rows(values)):
         kind, option = ("a measurement", "numbers") if numeric else ("a category", "categories")
         raise Unusable(f"it looks like an identifier. If it is {kind}, pass {option}=[{name!r}].")
 
 
 def _counts_rows(values: pd.Series) -> bool:
     """Tell whether whole numbers count the rows of this table, or of one that it was drawn from."""
-    indexed = values.index.dtype.kind in "iu" and values.nunique() == values.index.nunique() >= 5
-    if indexed:
-        by_index = values[~values.index.duplicated()].sort_index()  # the order before sampling
-        steady = len(by_index) >= _LONG_RUN or np.ptp(by_index - by_index.index) == 0
-        if steady and by_index.is_monotonic_increasing:
-            return True
-    if (M := len(values)) < 5 or not values.is_unique:
+    index = values.index if values.index.dtype.kind in "iu" else range(len(values))
+    # Each row once, and in the order that it had before any sampling or sorting.
+    rows = pd.DataFrame({"i": index, "x": values.to_numpy()}).drop_duplicates().sort_values("i")
+    if (M := len(rows)) < 5:
         return False
+    keeps_step = (rows["x"] - rows["i"]).diff().iloc[1:].eq(0).mean() > 0.9
+    rising = M >= _LONG_RUN and rows["x"].is_monotonic_increasing
     # M measurements among R values repeat at least M(M − 1)/2R times, on average.
     R = np.ptp(values) + 1
-    rising = M >= _LONG_RUN and values.is_monotonic_increasing and not indexed  # else just sorted
-    return bool(R == M or rising or M * (M - 1) / (2 * R) > 7)
-
-
-def _counts_again(values: pd.Series) -> bool:
-    """Tell whether whole numbers count the rows of several files that were joined."""
-    return len(values) >= _LONG_RUN and (values.diff() == 1).mean() > 0.9
+    too_dense = R == M or M * (M - 1) / (2 * R) > 7
+    return bool(keeps_step or (rows["x"].is_unique and (rising or too_dense)))
 
 
 def doubts(column: pd.Series, classes: NDArray) -> list[str]:
