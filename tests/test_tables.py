@@ -129,8 +129,8 @@ def test_numeric_codes_can_be_declared_categories():
     assert result.X.columns.tolist() == ["size", "x=10", "x=20", "x=30"]
 
 
-def test_capitals_make_no_new_category_class_or_group():
-    words = ["north", "North", "South", "North", "ＳＯＵＴＨ", "South"] * 2
+def test_capitals_and_full_stops_make_no_new_category_class_or_group():
+    words = ["north.", "North", "South", "North", "ＳＯＵＴＨ", "South"] * 2
     clean = ["North", "North", "South", "North", "South", "South"] * 2
     assert prepared(words).X.equals(prepared(clean).X)
     assert prepare(table(kind=words), "kind").y.tolist() == clean

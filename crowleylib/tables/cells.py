@@ -61,17 +61,17 @@ def spelled_numbers(column: pd.Series) -> pd.Series:
     return as_numbers(column.astype(object).map(lambda cell: values.get(cell, cell)))
 
 
-def caseless(word: str) -> str:
-    """Return the same text for North and NORTH, also if they are typed in full-width letters."""
-    return unicodedata.normalize("NFKC", word).casefold()
+def word_key(word: str) -> str:
+    """Return the same text for "North", "NORTH" and "north.", also in full-width letters."""
+    return unicodedata.normalize("NFKC", word).casefold().removesuffix(".")
 
 
-def in_one_case(text: pd.Series, notes: list[str]) -> pd.Series:
-    """Give the words that differ only in their capitals their commonest spelling."""
+def in_one_spelling(text: pd.Series, notes: list[str]) -> pd.Series:
+    """Give the words that differ only in capitals or a final full stop their commonest spelling."""
     name = text.name
     usual: dict[str, str] = {}
     words = text.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
-    spelling = {word: usual.setdefault(caseless(word), word) for word in words}
+    spelling = {word: usual.setdefault(word_key(word), word) for word in words}
     changed = [word for word in words if spelling[word] != word]
     if not changed:
         return text
@@ -82,7 +82,7 @@ def in_one_case(text: pd.Series, notes: list[str]) -> pd.Series:
         )
     notes.append(
         f"Read {some(changed)} in {name!r} as {some(map(spelling.get, changed))}. "
-        f"If capitals matter, pass categories=[{name!r}]."
+        f"To keep them apart, pass categories=[{name!r}]."
     )
     return text.map(spelling)
 

@@ -25,9 +25,9 @@ def inferred_features(column: pd.Series, notes: list[str]) -> dict[str, pd.Serie
         notes += remarks
         return _filled(values, notes)
     text = cells.as_text(column, notes)
-    distinct = len(set(map(cells.caseless, text.dropna().unique())))
+    distinct = len(set(map(cells.word_key, text.dropna().unique())))
     if distinct <= min(MAX_CATEGORIES, max(text.count() / 2, 2)):
-        return _indicators(cells.in_one_case(text, notes), notes)
+        return _indicators(cells.in_one_spelling(text, notes), notes)
     if len(numbers) > len(words):
         _refuse_among_numbers(words)
     raise Unusable(

@@ -156,7 +156,7 @@ def _names(column: pd.Series, as_written: bool, notes: list[str]) -> pd.Series:
             f"{some(text.index[missing])}: a label cannot be filled in."
             + (advice if column.attrs.get("na_is_missing") else "")
         )
-    return text if as_written else cells.in_one_case(text, notes)
+    return text if as_written else cells.in_one_spelling(text, notes)
 
 
 def _refuse_measurements(y: pd.Series) -> None:
