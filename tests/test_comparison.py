@@ -25,7 +25,8 @@ def test_folds_share_each_class_evenly():
 
 
 def test_errors_agree_with_scikit_learn_and_are_ranked():
-    models, split = course_models(), PredefinedSplit(deal_folds(y))
+    models = course_models()
+    split = PredefinedSplit(deal_folds(y))
     result = compare(models, X, y)
     for name, model in models.items():
         assert np.allclose(result.errors.loc[name], 1 - cross_val_score(model, X, y, cv=split))
@@ -91,7 +92,8 @@ def test_a_learning_curve_tests_on_unseen_samples():
 
 def test_a_learning_curve_takes_a_prepared_table():
     ready = prepare(datasets.penguin_table().sample(frac=1, random_state=0), "species")
-    model, labels = cl.NeighborsClassifier(1), pd.Series(ready.y, ready.X.index)
+    model = cl.NeighborsClassifier(1)
+    labels = pd.Series(ready.y, ready.X.index)
     expected = learning_curve(model, ready.X.to_numpy(), ready.y, [10, 100])
     assert np.array_equal(learning_curve(model, ready.X, labels, [10, 100]), expected)
 
@@ -115,14 +117,16 @@ def judged(labels, *mistakes, **options):
 def test_a_lead_must_pass_the_corrected_mcnemar_bound():
     # With five folds, n samples in one model's favour count if n > 2.25 × 1.97² = 8.7.
     labels = np.arange(200) % 2
-    close, clear = judged(labels, range(13), range(5)), judged(labels, range(14), range(5))
+    close = judged(labels, range(13), range(5))
+    clear = judged(labels, range(14), range(5))
     assert (close.winner, close.level) == (None, ("m1", "m0"))
     assert "No winner: these cannot be told apart: 'm1', 'm0'." in str(close)
     assert (clear.winner, clear.level) == ("m1", ("m1",))
 
 
 def test_a_lead_that_comes_from_one_group_is_no_lead():
-    labels, speakers = np.arange(200) % 2, np.arange(200) // 20
+    labels = np.arange(200) % 2
+    speakers = np.arange(200) // 20
     assert judged(labels, range(20), []).winner == "m1"
     assert judged(labels, range(20), [], groups=speakers).winner is None
     assert judged(labels, range(0, 200, 10), [], groups=speakers).winner == "m1"
@@ -138,7 +142,8 @@ def test_the_best_of_bad_models_does_not_win_on_unequal_classes():
 
 
 def test_noise_has_no_winner():
-    rng, models = np.random.default_rng(0), course_models()
+    rng = np.random.default_rng(0)
+    models = course_models()
     models = {name: models[name] for name in ["kernel", "Normal, shared"]}
     for _ in range(10):
         result = compare(models, rng.normal(size=(60, 3)), np.arange(60) % 2)
@@ -147,9 +152,11 @@ def test_noise_has_no_winner():
 
 def test_groups_are_held_out_whole():
     """Each patient's samples are alike, and say nothing of the class."""
-    rng, patient = np.random.default_rng(0), np.repeat(np.arange(40), np.arange(40) % 7 + 3)
+    rng = np.random.default_rng(0)
+    patient = np.repeat(np.arange(40), np.arange(40) % 7 + 3)
     samples = rng.normal(size=(40, 3))[patient] + rng.normal(0, 0.01, (len(patient), 3))
-    labels, models = patient % 2, {"near": cl.NeighborsClassifier(1)}
+    labels = patient % 2
+    models = {"near": cl.NeighborsClassifier(1)}
     names = [f"P{number}" for number in patient]
     fold = deal_folds(labels, groups=names)
     assert (pd.Series(fold).groupby(patient).nunique() == 1).all()
@@ -235,7 +242,8 @@ def test_bad_groups_are_refused(groups, message):
 
 
 def test_sparse_samples_give_the_errors_of_dense_ones():
-    bits, model = X > X.mean(axis=0), cl.BayesClassifier(cl.BernoulliDensity())
+    bits = X > X.mean(axis=0)
+    model = cl.BayesClassifier(cl.BernoulliDensity())
     dense, thin = (compare({"m": model}, Z, y).errors for Z in (bits, sparse.coo_matrix(bits)))
     assert thin.equals(dense)
     curves = [learning_curve(model, Z, y, [20]) for Z in (bits, sparse.coo_matrix(bits))]

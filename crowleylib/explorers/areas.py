@@ -47,7 +47,8 @@ class IntervalExplorer(Explorer):
         scale = PER_KILOGRAM[unit]
         self.ax.set(xlim=scale * self.x[[0, -1]], xlabel=f"body mass ({unit})")
         self.ax.set(ylim=(0, 1.1 * self.p.max() / scale), ylabel=f"density p(x), per {unit}")
-        low, high = centre - width / 2, centre + width / 2
+        low = centre - width / 2
+        high = centre + width / 2
         inside = np.linspace(low, high, 150)
         heights = self.density.pdf(inside) / scale
         height = self.density.pdf(centre)[0] / scale

@@ -84,7 +84,9 @@ class CellSizeExplorer(Explorer):
 
     def layout(self, figure: Figure) -> None:
         axes = figure.subplot_mosaic("ce;te", width_ratios=[2, 1])
-        self.count_ax, self.table_ax, self.error_ax = axes["c"], axes["t"], axes["e"]
+        self.count_ax = axes["c"]
+        self.table_ax = axes["t"]
+        self.error_ax = axes["e"]
         ends = self.x[0], self.x[-1]
         self.count_ax.set(xlim=ends, ylim=(0, 1.05), ylabel="counts\n(scaled to fit)", yticks=[])
         self.count_ax.tick_params(labelbottom=False)

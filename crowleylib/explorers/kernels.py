@@ -106,7 +106,8 @@ class BandwidthExplorer(Explorer):
         p = density.pdf(x)
         for reach in (V / 2, V / 16):
             near = np.add.outer(x[np.argsort(p)[-5:]], np.linspace(-reach, reach, 16)).ravel()
-            x, p = np.append(x, near), np.append(p, density.pdf(near))
+            x = np.append(x, near)
+            p = np.append(p, density.pdf(near))
         x, order = np.unique(x, return_index=True)
         return x, p[order]
 

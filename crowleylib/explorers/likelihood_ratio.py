@@ -87,9 +87,11 @@ class TaskExplorer(Explorer):
     def _least_risk(self, miss: float, referral: float) -> Strategy:
         loss = [[0, 1, referral], [miss, 0, referral]]
         decisions = np.eye(3)[minimum_risk(self.model.predict_proba(CORNERS), loss)]
-        low, high = referral / miss, 1 - referral
+        low = referral / miss
+        high = 1 - referral
         posteriors = [low, high] if low < high else [1 / (1 + miss)]
-        given1, given2 = self.p1 @ decisions, self.p2 @ decisions
+        given1 = self.p1 @ decisions
+        given2 = self.p2 @ decisions
         return Strategy(
             tuple(logit(posteriors) - logit(self.model.priors_[1])),
             decisions,

@@ -53,7 +53,8 @@ def read_pixels(photograph: Any) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
 
 def _white(values: NDArray) -> int:
     """Return the value that stands for full brightness."""
-    low, high = float(values.min()), float(values.max())
+    low = float(values.min())
+    high = float(values.max())
     white = 255
     if values.dtype.kind in "bf" and high < 2:
         white = 1

@@ -10,7 +10,8 @@ from ..densities.normal import NormalDensity
 from .controls import slider
 from .frame import Explorer, mark
 
-SHORTEST, LONGEST = 165, 225
+SHORTEST = 165
+LONGEST = 225
 
 
 class PriorThresholdExplorer(Explorer):

@@ -66,7 +66,8 @@ class MinimumCountExplorer(Explorer):
         area_between = np.abs(line.pdf(self.x) - self.true_density).sum() * self.step
 
         plane = VariableCellDensity(0.5, min_count=min_count).fit(self.bills)
-        (left, bottom), (right, top) = plane.lower_.T, plane.upper_.T
+        left, bottom = plane.lower_.T
+        right, top = plane.upper_.T
         corners = np.transpose([[left, right, right, left], [bottom, bottom, top, top]])
         blocks = PolyCollection(list(corners), edgecolor="white", linewidth=0.6, **self.shades)
         blocks.set_array(plane.pdf(corners.mean(axis=1)))

@@ -39,7 +39,8 @@ def assert_sound(explorer):
 @each_explorer
 def test_each_control_changes_the_result_and_can_be_undone(kind):
     explorer = kind()
-    start, picture = explorer.values, explorer.png
+    start = explorer.values
+    picture = explorer.png
     assert explorer.alt
     for name, control in explorer.controls.items():
         results = set()
@@ -66,7 +67,8 @@ def test_controls_at_their_ends_together(kind):
 def test_a_browser_does_not_move_it(kind):
     """A browser snaps each slider to a step, and sends that back with a rounding error."""
     explorer = kind()
-    start, picture = explorer.values, explorer.png
+    start = explorer.values
+    picture = explorer.png
     for name, control in explorer.controls.items():
         if hasattr(control, "step"):
             place = math.log10(control.value) if hasattr(control, "base") else control.value

@@ -24,7 +24,8 @@ def test_numbers_for_the_readers_own_data():
 
 
 def test_two_explorers_share_nothing():
-    first, second = BandwidthExplorer(SAMPLES), BandwidthExplorer(SAMPLES)
+    first = BandwidthExplorer(SAMPLES)
+    second = BandwidthExplorer(SAMPLES)
     before = second.png
     first.set(bandwidth=0.3)
     second.set()
@@ -34,7 +35,8 @@ def test_two_explorers_share_nothing():
 def test_a_quick_redraw_equals_a_full_one():
     explorer = BandwidthExplorer(SAMPLES)
     explorer.set(bandwidth=0.5)
-    quick, explorer._view = pixels(explorer), None
+    quick = pixels(explorer)
+    explorer._view = None
     explorer.set()
     np.testing.assert_array_equal(pixels(explorer), quick)
 

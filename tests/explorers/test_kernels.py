@@ -27,7 +27,8 @@ def explorer(request):
 
 @pytest.mark.parametrize("kernel", SHAPES)
 def test_the_highest_spike_is_counted_and_in_view(explorer, kernel):
-    w, samples = limits(explorer.controls["bandwidth"])[0], explorer.samples.ravel()
+    w = limits(explorer.controls["bandwidth"])[0]
+    samples = explorer.samples.ravel()
     x = np.add.outer(samples, np.linspace(-w, w, 41)).reshape(-1, 1)
     S = SHAPES[kernel]((x - samples) / w).sum(axis=1).max()
     explorer.set(kernel=kernel, bandwidth=w)
