@@ -102,6 +102,13 @@ def test_every_saving_gives_the_same_table(form, encoding):
     assert_frame_equal(read(BytesIO(AS_SAVED[form].encode(encoding))), TABLE)
 
 
+@pytest.mark.parametrize("sep", [",", ";", "\t"])
+def test_spaces_between_words_do_not_separate_cells(sep):
+    names = [f"Mr John Smith the {i}th" for i in range(4, 12)]
+    table = pd.DataFrame({"full name of the owner": names, "kind": list("ab") * 4})
+    assert_frame_equal(read(StringIO(saved(table, sep=sep))), table)
+
+
 def test_code_pages():
     assert_frame_equal(read(BytesIO(CLEAN.encode("cp1252"))), TABLE)
     assert list(read(BytesIO("délka;třída\n1;a".encode("cp1250")), encoding="cp1250")) == [

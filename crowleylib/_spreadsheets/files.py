@@ -64,7 +64,9 @@ def _best_separator(sample: str, separators: str) -> str:
     """The right one gives rows of equal length, whose cells look like numbers, words or dates."""
     dialects = [SimpleDialect(separator, '"', "") for separator in separators]
     scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
-    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+    fit = {dialect.delimiter: scores[dialect].Q or 0 for dialect in dialects}
+    # Spaces also stand between words, so they must fit twice as well as another separator.
+    return max(separators, key=lambda mark: fit[mark] / (2 if mark == " " else 1))
 
 
 def _sheet(content: bytes, name: str | None) -> CalamineSheet:
