@@ -1,5 +1,7 @@
 """Cross-validation agrees with scikit-learn's, and one model's failure stops no other."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,7 +25,8 @@ def test_folds_share_each_class_evenly():
 
 
 def test_errors_agree_with_scikit_learn_and_are_ranked():
-    models, split = course_models(), PredefinedSplit(deal_folds(y))
+    models = course_models()
+    split = PredefinedSplit(deal_folds(y))
     result = compare(models, X, y)
     for name, model in models.items():
         assert np.allclose(result.errors.loc[name], 1 - cross_val_score(model, X, y, cv=split))
@@ -89,7 +92,8 @@ def test_a_learning_curve_tests_on_unseen_samples():
 
 def test_a_learning_curve_takes_a_prepared_table():
     ready = prepare(datasets.penguin_table().sample(frac=1, random_state=0), "species")
-    model, labels = cl.NeighborsClassifier(1), pd.Series(ready.y, ready.X.index)
+    model = cl.NeighborsClassifier(1)
+    labels = pd.Series(ready.y, ready.X.index)
     expected = learning_curve(model, ready.X.to_numpy(), ready.y, [10, 100])
     assert np.array_equal(learning_curve(model, ready.X, labels, [10, 100]), expected)
 
@@ -113,14 +117,16 @@ def judged(labels, *mistakes, **options):
 def test_a_lead_must_pass_the_corrected_mcnemar_bound():
     # With five folds, n samples in one model's favour count if n > 2.25 × 1.97² = 8.7.
     labels = np.arange(200) % 2
-    close, clear = judged(labels, range(13), range(5)), judged(labels, range(14), range(5))
+    close = judged(labels, range(13), range(5))
+    clear = judged(labels, range(14), range(5))
     assert (close.winner, close.level) == (None, ("m1", "m0"))
     assert "No winner: these cannot be told apart: 'm1', 'm0'." in str(close)
     assert (clear.winner, clear.level) == ("m1", ("m1",))
 
 
 def test_a_lead_that_comes_from_one_group_is_no_lead():
-    labels, speakers = np.arange(200) % 2, np.arange(200) // 20
+    labels = np.arange(200) % 2
+    speakers = np.arange(200) // 20
     assert judged(labels, range(20), []).winner == "m1"
     assert judged(labels, range(20), [], groups=speakers).winner is None
     assert judged(labels, range(0, 200, 10), [], groups=speakers).winner == "m1"
@@ -136,7 +142,8 @@ def test_the_best_of_bad_models_does_not_win_on_unequal_classes():
 
 
 def test_noise_has_no_winner():
-    rng, models = np.random.default_rng(0), course_models()
+    rng = np.random.default_rng(0)
+    models = course_models()
     models = {name: models[name] for name in ["kernel", "Normal, shared"]}
     for _ in range(10):
         result = compare(models, rng.normal(size=(60, 3)), np.arange(60) % 2)
@@ -145,9 +152,11 @@ def test_noise_has_no_winner():
 
 def test_groups_are_held_out_whole():
     """Each patient's samples are alike, and say nothing of the class."""
-    rng, patient = np.random.default_rng(0), np.repeat(np.arange(40), np.arange(40) % 7 + 3)
+    rng = np.random.default_rng(0)
+    patient = np.repeat(np.arange(40), np.arange(40) % 7 + 3)
     samples = rng.normal(size=(40, 3))[patient] + rng.normal(0, 0.01, (len(patient), 3))
-    labels, models = patient % 2, {"near": cl.NeighborsClassifier(1)}
+    labels = patient % 2
+    models = {"near": cl.NeighborsClassifier(1)}
     names = [f"P{number}" for number in patient]
     fold = deal_folds(labels, groups=names)
     assert (pd.Series(fold).groupby(patient).nunique() == 1).all()
@@ -159,10 +168,68 @@ def test_groups_are_held_out_whole():
     assert result.winner is None
 
 
-def test_a_class_from_one_source_is_pointed_out():
+def test_a_class_from_one_source_is_refused():
     groups = np.where(y == "Gentoo", -1, np.arange(len(y)) % 9)
-    result = compare({"near": cl.NeighborsClassifier(1)}, X, y, groups=groups)
-    assert "All of class 'Gentoo' is in one fold" in result.verdict
+    model = cl.NeighborsClassifier(1)
+    with pytest.raises(ValueError, match="'Gentoo' has only one group"):
+        compare({"near": model}, X, y, groups=groups)
+    with pytest.raises(ValueError, match="'Gentoo' has only one group"):
+        learning_curve(model, X, y, [20], groups=groups)
+    with pytest.raises(ValueError, match="'Emperor' has only one sample"):
+        compare({"near": model}, X, ["Emperor", *y[1:]])
+
+
+@pytest.mark.parametrize("folds", [2, 3])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_class_with_two_sources_is_trained_on_whenever_any_folds_allow_it(folds, seed):
+    rng = np.random.default_rng(seed)
+    pairs = np.array([rng.choice(6, 2, replace=False) for _ in range(6)])
+    groups = np.r_[np.arange(6).repeat(5), pairs.ravel()]
+    labels = np.r_[[-1] * 30, np.arange(6).repeat(2)]
+    if not any(np.diff(np.array(way)[pairs]).all() for way in product(range(folds), repeat=6)):
+        with pytest.raises(ValueError, match="Use more folds"):
+            deal_folds(labels, folds, seed, groups)
+        return
+    fold = deal_folds(labels, folds, seed, groups)
+    assert (pd.Series(fold).groupby(groups).nunique() == 1).all()
+    for f in range(folds):
+        assert f in fold
+        assert set(labels[fold != f]) == set(labels)
+
+
+def test_unequal_groups_give_each_fold_the_same_share_of_every_class():
+    """One group of 12 weighs as much as two of 6, or four of 3."""
+    sizes = [12, 6, 6, 3, 3, 3, 3] * 2
+    groups = np.arange(14).repeat(sizes)
+    labels = groups // 7
+    for seed in range(5):
+        assert (pd.crosstab(deal_folds(labels, 3, seed, groups), labels) == 12).all(axis=None)
+
+
+@pytest.mark.filterwarnings("error")
+def test_classes_that_are_smaller_than_the_number_of_folds_still_fill_them():
+    fold = deal_folds(list("aabbcc"), groups=range(6))
+    assert set(fold) == set(range(5))
+    assert (fold[::2] != fold[1::2]).all()
+
+
+@pytest.mark.parametrize("sizes", [[60, 150], [195]])
+def test_a_learning_curve_holds_out_whole_groups(sizes):
+    """Each patient's nearest neighbours are two patients of the other class."""
+    patient = np.arange(40).repeat(5)
+    model = cl.NeighborsClassifier(1)
+    assert learning_curve(model, patient, patient % 2, sizes)[-1] < 0.05
+    assert learning_curve(model, patient, patient % 2, sizes, 2, patient).min() > 0.6
+
+
+def test_a_grouped_learning_curve_ends_at_the_error_of_cross_validation():
+    groups = np.arange(len(y)) % 3
+    model = cl.BayesClassifier(cl.NormalDensity())
+    bills = X[:, :2]
+    wrong = cross_val_predict(model, bills, y, cv=PredefinedSplit(groups)) != y
+    assert learning_curve(model, bills, y, [228], groups=groups) == pytest.approx([wrong.mean()])
+    with pytest.raises(ValueError, match="leaves 228 samples"):
+        learning_curve(model, bills, y, [229], groups=groups)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +242,8 @@ def test_bad_groups_are_refused(groups, message):
 
 
 def test_sparse_samples_give_the_errors_of_dense_ones():
-    bits, model = X > X.mean(axis=0), cl.BayesClassifier(cl.BernoulliDensity())
+    bits = X > X.mean(axis=0)
+    model = cl.BayesClassifier(cl.BernoulliDensity())
     dense, thin = (compare({"m": model}, Z, y).errors for Z in (bits, sparse.coo_matrix(bits)))
     assert thin.equals(dense)
     curves = [learning_curve(model, Z, y, [20]) for Z in (bits, sparse.coo_matrix(bits))]

@@ -1,5 +1,6 @@
 """Take every control of every explorer to its ends, through the callback that a browser uses."""
 
+import inspect
 import itertools
 import math
 import pkgutil
@@ -38,7 +39,8 @@ def assert_sound(explorer):
 @each_explorer
 def test_each_control_changes_the_result_and_can_be_undone(kind):
     explorer = kind()
-    start, picture = explorer.values, explorer.png
+    start = explorer.values
+    picture = explorer.png
     assert explorer.alt
     for name, control in explorer.controls.items():
         results = set()
@@ -65,7 +67,8 @@ def test_controls_at_their_ends_together(kind):
 def test_a_browser_does_not_move_it(kind):
     """A browser snaps each slider to a step, and sends that back with a rounding error."""
     explorer = kind()
-    start, picture = explorer.values, explorer.png
+    start = explorer.values
+    picture = explorer.png
     for name, control in explorer.controls.items():
         if hasattr(control, "step"):
             place = math.log10(control.value) if hasattr(control, "base") else control.value
@@ -75,6 +78,14 @@ def test_a_browser_does_not_move_it(kind):
                 control.value += 2e-16 * max(1, abs(control.value))
     assert explorer.values == start
     assert explorer.png is picture
+
+
+@each_explorer
+def test_the_docstring_has_every_parameter_and_an_example(kind):
+    text = inspect.getdoc(kind)
+    assert f"{kind.__name__}(" in text.partition("Examples\n--------\n>>> ")[2]
+    for name in inspect.signature(kind).parameters:
+        assert f"\n{name} : " in text
 
 
 def test_every_explorer_is_listed():
@@ -92,7 +103,15 @@ explorers.switch_off()
 from crowleylib.explorers.kernels import *
 from crowleylib.explorers import CellSizeExplorer
 BandwidthExplorer(own=sys.exit).set(bandwidth=1)
-CellSizeExplorer(own=sys.exit)
+explorer = CellSizeExplorer(own=sys.exit)
+explorer.controls["cell_size"].value = 2
+from crowleylib.explorers.gaussian_classes import PRESETS
+for name, preset in PRESETS.items():
+    sys.exit(name)
+class Mine(CellSizeExplorer):
+    def __init__(self):
+        super().__init__(own=sys.exit)
+Mine().set(cell_size=1)
 print({"matplotlib", "ipywidgets", "sklearn"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
