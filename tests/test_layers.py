@@ -60,7 +60,9 @@ def test_exercise_solutions_do_not_use_the_library():
     for sheet in built_in_course().sheets().values():
         imports = set(re.findall(r"from crowleylib import .*|\w+ crowleylib\S*", sheet.code))
         if any(isinstance(exercise, Scored) for exercise in sheet):
-            imports -= {"import crowleylib"}  # a model is judged by its error, and not by comparison
+            imports -= {
+                "import crowleylib"
+            }  # a model is judged by its error, and not by comparison
         assert imports <= {"from crowleylib.checks", "from crowleylib import data"}, sheet.name
 
 
