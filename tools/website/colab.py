@@ -41,7 +41,7 @@ def write_copies(edition: Edition, site: Path) -> None:
 
 
 def copy_of(name: str, edition: Edition, first_cell: str) -> NotebookNode:
-    notebook = edition.notebook(name)
+    notebook = v4.upgrade(edition.notebook(name))
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = links.for_copy(cell.source, name, edition)
