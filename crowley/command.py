@@ -10,6 +10,7 @@ from crowleylib import __version__
 
 from .commands.exporting import export
 from .commands.marking import grade
+from .commands.reviewing import merge, release
 from .commands.setting import gradescope, sheet, start_course
 from .commands.studying import init, lab, progress
 
@@ -33,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[init, lab, progress, grade, export, start_course, sheet, gradescope],
+    commands=[init, lab, progress, grade, merge, release, export, start_course, sheet, gradescope],
     context_settings={"show_default": True, "help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

@@ -6,14 +6,15 @@ import click
 
 from ..files import write_whole
 from ..platforms import Request, platform
-
-_TABLE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from .options import EXISTING_FILE, GRADES
 
 
 @click.command()
-@click.argument("grades", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--moodle", type=_TABLE, help="The assignment's grading worksheet, from Moodle.")
-@click.option("--canvas", type=_TABLE, help="The course's gradebook, as Canvas exports it.")
+@click.argument("grades", type=GRADES)
+@click.option(
+    "--moodle", type=EXISTING_FILE, help="The assignment's grading worksheet, from Moodle."
+)
+@click.option("--canvas", type=EXISTING_FILE, help="The course's gradebook, as Canvas exports it.")
 @click.option(
     "--assignment", metavar="TITLE", help="Which of Canvas's assignments, by title or number."
 )

@@ -1,5 +1,6 @@
 """`crowley grade`."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,8 +11,8 @@ from ..grading.limits import MEMORY_MB
 from ..platforms import Request
 from .exporting import deliver
 from .options import (
-    CHECKS,
     CORES,
+    EXISTING_FILE,
     FILE,
     FOLDER,
     course_option,
@@ -46,7 +47,9 @@ if TYPE_CHECKING:
 @click.option(
     "--sheet", "chosen", multiple=True, metavar="NN", help="Grade only this sheet; may be repeated."
 )
-@click.option("--checks", type=CHECKS, multiple=True, help="A Python file of private exercises.")
+@click.option(
+    "--checks", type=EXISTING_FILE, multiple=True, help="A Python file of private exercises."
+)
 @course_option
 @graded_week_option
 @partial_option
@@ -56,6 +59,13 @@ if TYPE_CHECKING:
     help="Keep the results in DIR. Grade what is new or changed, or may gain from a higher limit.",
 )
 @click.option("--overwrite", is_flag=True, help="Replace the grades in DIR. Marks by hand stay.")
+@click.option(
+    "--unconfined",
+    is_flag=True,
+    help="Let students' code read and change your files, and use the network.",
+)
+@click.option("--budget", type=click.FloatRange(1), default=math.inf, hidden=True)
+@click.option("--fallback-user", hidden=True)  # Gradescope's zip passes these two
 @click.option("--gradescope", type=FILE, help="Grade one submission, and write this results.json.")
 @visibility_option
 def grade(
@@ -72,16 +82,21 @@ def grade(
     partial: bool,
     resume: bool,
     overwrite: bool,
+    unconfined: bool,
+    budget: float,
+    fallback_user: str | None,
     gradescope: Path | None,
     visibility: str | None,
 ) -> None:
     """Grade a class: a folder or zip with a folder per student, or Moodle's or Canvas's download.
 
-    Students' code runs with your rights. This is no sandbox: see the teacher's guide.
+    Each notebook is confined to its own files, with no network.
     """
     from ..courses import opened_course
+    from ..grading.conditions import Conditions, new_seed
+    from ..grading.confinement import UNCONFINED, confinement_hiding
     from ..grading.folder import GradeFolder
-    from ..grading.marking import Marker, new_seed
+    from ..grading.marking import Marker
     from ..grading.run import grade_class
     from ..grading.selection import Selection
     from ..grading.session import CAN_CAP_MEMORY
@@ -104,9 +119,12 @@ def grade(
         partial = partial or folder.run.get("partial", False)
     seed = new_seed() if seed is None else seed
     with opened_course(course) as opened:
-        marker = Marker(
-            Selection.of(opened, seed, chosen, checks, week), seed, timeout, memory, partial
+        selection = Selection.of(opened, seed, chosen, checks, week)
+        hidden = [submissions, out, course, gradescope, *(path.parent for path in checks)]
+        confinement = (
+            UNCONFINED if unconfined else confinement_hiding([*filter(None, hidden)], fallback_user)
         )
+        marker = Marker(selection, Conditions(confinement, seed, timeout, memory, budget), partial)
         if gradescope:
             deliver("gradescope", _one_student(submissions, gradescope, marker, visibility))
             click.echo(f"The seed was {seed}.")
@@ -127,7 +145,7 @@ def _one_student(path: Path, results: Path, marker: "Marker", visibility: str | 
 
     with one_submission(path) as submission:
         result = marker.mark(submission)
-    outline = outline_of(marker.counted([result]))
-    grades = [final_grade(result, outline)]
     private = marker.selection.private
+    outline = outline_of(marker.counted([result]), private)
+    grades = [final_grade(result, outline)]
     return Request(grades, outline, results, results.parent, private, visibility=visibility)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from .options import (
-    CHECKS,
+    EXISTING_FILE,
     FILE,
     FOLDER,
     course_option,
@@ -15,7 +15,9 @@ from .options import (
     visibility_option,
 )
 
-CONTAINER_MB = 768  # Gradescope's default
+CONTAINER_MB = 768  # Gradescope's defaults
+CONTAINER_MINUTES = 10
+_STARTING_SECONDS = 60  # kept for starting Python and writing the results, on half a core
 
 
 @click.command("course")
@@ -33,7 +35,7 @@ def start_course(folder: Path) -> None:
 
 
 @click.command()
-@click.argument("checks", type=CHECKS)
+@click.argument("checks", type=EXISTING_FILE)
 @click.option("--out", type=FILE, help="The notebook to write.  [default: CHECKS, as .ipynb]")
 @click.option("--overwrite", is_flag=True, help="Replace that notebook if it exists.")
 @click.option(
@@ -66,11 +68,16 @@ def sheet(checks: Path, out: Path | None, overwrite: bool, self_check: bool) -> 
 
 @click.command()
 @click.option("--sheet", "chosen", multiple=True, metavar="NN", help="A sheet of the course.")
-@click.option("--checks", type=CHECKS, multiple=True, help="A Python file of private exercises.")
+@click.option(
+    "--checks", type=EXISTING_FILE, multiple=True, help="A Python file of private exercises."
+)
 @course_option
 @graded_week_option
 @click.option(
-    "--include", type=CHECKS, multiple=True, help="A data file that the private exercises read."
+    "--include",
+    type=EXISTING_FILE,
+    multiple=True,
+    help="A data file that the private exercises read.",
 )
 @click.option(
     "--package", "packages", multiple=True, metavar="NAME", help="One more package to install."
@@ -84,6 +91,13 @@ def sheet(checks: Path, out: Path | None, overwrite: bool, self_check: bool) -> 
     default=CONTAINER_MB,
     metavar="MB",
     help="The memory of the container, as set in Gradescope.",
+)
+@click.option(
+    "--minutes",
+    type=click.IntRange(2),
+    default=CONTAINER_MINUTES,
+    metavar="N",
+    help="The autograder's timeout, as set in Gradescope.",
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Choose the inputs.")
 @click.option("--out", type=FILE, default="autograder.zip", help="The zip to write.")
@@ -99,6 +113,7 @@ def gradescope(
     visibility: str | None,
     timeout: float,
     memory: int,
+    minutes: int,
     seed: int | None,
     out: Path,
     overwrite: bool,
@@ -106,14 +121,14 @@ def gradescope(
     """Build the autograder to upload to Gradescope. Options that name things may be repeated."""
     from ..courses import opened_course
     from ..files import write_whole, zipped
-    from ..grading.marking import new_seed
+    from ..grading.conditions import new_seed
     from ..platforms.gradescope.autograder import Autograder
 
     if not (chosen or checks or week):
         raise click.UsageError("Say what to grade, with --sheet NN, --week N or --checks FILE.")
     _check_target(out, [*checks, *include], overwrite)
     seed = new_seed() if seed is None else seed
-    options = [f"--timeout={timeout:g}"]
+    options = [f"--timeout={timeout:g}", f"--budget={60 * minutes - _STARTING_SECONDS}"]
     if partial:
         options.append("--partial")
     if visibility:

@@ -1,29 +1,31 @@
-"""The teacher's own marks, in by-hand.csv. They lie over the stored results, and change none."""
+"""The file of the teacher's own marks, by-hand.csv. `review` lays them over the results."""
 
 import csv
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from hashlib import sha256
 from io import StringIO
 from pathlib import Path
 from typing import Self
 
 from crowleylib.checks.exercise import Exercise
-from crowleylib.checks.verdict import Status
 
 from ..files import write_whole
 from ..spreadsheets import Row, Spreadsheet, folded, number_in
 from .outline import Outline, Question
-from .results import Mark, Result, SheetResult, added
-from .tables import inert
+from .results import Result, added
+from .tables import as_text, as_typed
 
 BY_HAND = "by-hand.csv"
+ADJUSTMENT = "(adjustment)"
+"""In the place of an exercise, this adds its points to the total. They may be negative."""
 _HEADINGS = ["student", "exercise", "points", "comment"]
 
-Marked = dict[str, dict[str, list[str]]]
-"""For each student and exercise, a hash of its row and a hash of the answer that the row is for."""
+Key = tuple[str, str]
+"""A student and an exercise."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,11 @@ class Entry:
 
     @property
     def digest(self) -> str:
-        return _digest(self.points, self.comment)
+        return digest(self.points, self.comment)
+
+    def __str__(self) -> str:
+        points = "no points" if self.points is None else self.points
+        return f"{points} ({self.comment})" if self.comment else str(points)
 
 
 @dataclass
@@ -48,8 +54,7 @@ class ByHand:
     """The rows of by-hand.csv, by student and exercise."""
 
     table: Spreadsheet
-    entries: dict[tuple[str, str], Entry]
-    marked: Marked
+    entries: dict[Key, Entry]
 
     @classmethod
     def read(
@@ -57,21 +62,36 @@ class ByHand:
         path: Path,
         students: dict[str, str],
         sheets: Mapping[str, Iterable[Exercise | Question]],
-        marked: Marked,
+        earlier: Collection[Key] = (),
     ) -> Self:
         """Read the file, and refuse a bad row. `students` has each one's number on the platform.
 
-        A row that an earlier run accepted stays good, even if its student or sheet is now absent.
+        A row that was accepted `earlier` stays good, even if its student or sheet is now absent.
         """
         table = Spreadsheet.read(path) if path.exists() else Spreadsheet(path, [], ",")
-        by_hand = cls(table, {}, deepcopy(marked))
+        by_hand = cls(table, {})
         if table.rows:
-            maxima = {name: float("inf") for exercises in marked.values() for name in exercises}
+            students = {student: "" for student, _ in earlier} | students
+            maxima = {exercise: math.inf for _, exercise in earlier}
             maxima |= {e.name: added([e.points]) for sheet in sheets.values() for e in sheet}
             header, rows = table.below(_HEADINGS[:3])
             for row in rows:
-                by_hand._add(header, row, dict.fromkeys(marked, "") | students, maxima)
+                by_hand._add(header, row, students, maxima)
         return by_hand
+
+    def filled_for(self, student: str) -> dict[str, Entry]:
+        """Return the student's rows that have points or a comment, by their exercises."""
+        entries = self.entries.items()
+        return {what: entry for (who, what), entry in entries if who == student and entry.filled}
+
+    def cell(self, entry: Entry, heading: str) -> str:
+        """Return what a row has in a further column, if the file has that column."""
+        column = self._header.find(heading)
+        return "" if column is None else entry.row.cells[column]
+
+    @cached_property
+    def _header(self) -> Row:
+        return self.table.below(_HEADINGS[:3])[0] if self.table.rows else Row(1, _HEADINGS)
 
     def _add(
         self, header: Row, row: Row, students: dict[str, str], maxima: dict[str, float]
@@ -83,40 +103,31 @@ class ByHand:
             for key in zip(*found, strict=False):
                 self.entries.setdefault(key, Entry(row, None, ""))
             return
-        numbered = [student for student, number in students.items() if number and number == who]
-        student = self._one(row, "student", who, _matches(who, students) or numbered, students)
-        exercise = self._one(row, "exercise", what, _matches(what, maxima), maxima)
-        points = number_in(typed)
-        if typed and (points is None or not 0 <= points <= maxima[exercise]):
-            raise self.table.fault(
-                row,
-                f"the points for {exercise} must be a number from 0 to {maxima[exercise]:g}, "
-                f"not {typed!r}.",
-            )
+        try:
+            student = student_called(who, students)
+            exercise = _exercise_called(what, maxima)
+            points = _points(typed, exercise, maxima)
+        except ValueError as error:
+            raise self.table.fault(row, str(error)) from None
         # A comma that is not in quotes splits 0,5 or a comment over two cells.
         advice = "Put quotes around a cell that has a comma."
         if spilt := [c for c, name in zip(row.cells, header.cells, strict=True) if c and not name]:
             raise self.table.fault(row, f"{spilt[0]!r} is under no heading. {advice}")
-        if self.table.separator == "," and typed.isdecimal() and comment.isdecimal():
+        is_last = columns[-1] == len(header.cells) - 1
+        if (
+            self.table.separator == ","
+            and is_last
+            and typed.lstrip("-").isdecimal()
+            and comment.isdecimal()
+        ):
             raise self.table.fault(row, f"{typed},{comment} may be one number. {advice}")
-        entry = Entry(row, None if points is None else added([points]), comment)
+        entry = Entry(row, points, as_typed(comment))
         other = self.entries.get((student, exercise), entry)
         if other.filled and other.digest != entry.digest:
             raise self.table.fault(
                 row, f"row {other.row.number} also marks {exercise} for {student}."
             )
         self.entries[student, exercise] = entry
-
-    def _one(
-        self, row: Row, kind: str, typed: str, found: list[str], known: Collection[str]
-    ) -> str:
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise self.table.fault(row, f"{typed!r} could be {' or '.join(found)}.")
-        near = get_close_matches(typed, list(known), 1)
-        advice = f"Did you mean {near[0]!r}?" if near else "Write it as exercises.csv does."
-        raise self.table.fault(row, f"there is no {kind} {typed!r}. {advice}")
 
     def refuse_namesakes(self, students: dict[str, str]) -> None:
         """Refuse a row whose name now fits several students, since late work brought a namesake."""
@@ -125,44 +136,9 @@ class ByHand:
             if found and entry.filled and name not in students:
                 raise self.table.fault(entry.row, f"{name!r} could be {' or '.join(found)}.")
 
-    def tie_to(self, results: Sequence[Result]) -> None:
-        """Take each new or edited row to be about the answer in these results."""
-        by_student = {result.student: result for result in results}
-        for (student, exercise), entry in self.entries.items():
-            if entry.filled:
-                known = self.marked.setdefault(student, {})
-                row, answer = known.get(exercise, ("", ""))
-                if row != entry.digest or not answer:
-                    result = by_student.get(student)
-                    known[exercise] = [entry.digest, _answer(result, exercise) if result else ""]
-
-    def applied(self, stored: Result, outline: Outline) -> Result:
-        """Return a copy of the result with the teacher's marks in it."""
-        result = deepcopy(stored)
-        for name, questions in outline.items():
-            rows = {q.name: self.entries.get((result.student, q.name)) for q in questions}
-            entries = {
-                exercise: entry for exercise, entry in rows.items() if entry and entry.filled
-            }
-            if name not in result.sheets and any(e.points is not None for e in entries.values()):
-                # The sheet came on paper, or in a file that could not be graded.
-                unread = result.faults or result.other_files
-                status = Status.AWAITING if unread else Status.NOT_ATTEMPTED
-                marks = [Mark(q.name, 0, added([q.points]), status.value) for q in questions]
-                result.sheets[name] = SheetResult("", marks, [])
-            for exercise, entry in entries.items():
-                if mark := result.mark(exercise):
-                    mark.comment = entry.comment
-                    if entry.points is not None:
-                        mark.points, mark.by_hand = entry.points, True
-                    row, answer = self.marked.get(result.student, {}).get(exercise, ("", ""))
-                    changed = answer not in ("", _answer(stored, exercise))
-                    mark.outdated = row == entry.digest and changed
-        return result
-
     def unused_rows(self, students: Collection[str], outline: Outline) -> list[str]:
         """Return the numbers of the rows whose student or sheet is not in this run."""
-        exercises = {question.name for questions in outline.values() for question in questions}
+        exercises = {ADJUSTMENT, *(q.name for questions in outline.values() for q in questions)}
         return [
             str(entry.row.number)
             for (student, exercise), entry in self.entries.items()
@@ -172,25 +148,81 @@ class ByHand:
     def add_rows_for(self, results: Sequence[Result], outline: Outline) -> None:
         """Add a row to fill in for each answer that awaits marks, in the order of its page."""
         wanted = [
-            {"student": str(inert(result.student)), "exercise": question.name}
+            (result.student, question.name)
             for questions in outline.values()
             for question in questions
             for result in results
             if (mark := result.mark(question.name)) and mark.awaiting
-            if (result.student, question.name) not in self.entries
         ]
-        path = self.table.path
-        # It is read again, since the teacher may have saved it while the class was graded.
-        table = Spreadsheet.read(path) if path.exists() else self.table
-        if not wanted and table.rows:
+        empty = Entry(Row(0, []), None, "")
+        self.save({key: empty for key in wanted if key not in self.entries})
+
+    def save(self, changes: Mapping[Key, Entry]) -> None:
+        """Fill in or add these rows. All else in the file stays as the teacher has it."""
+        if self.table.rows and not changes:
             return
-        rows = table.rows or [Row(1, _HEADINGS)]
-        header = table.below(_HEADINGS[:3])[0] if table.rows else rows[0]
-        numbered = {row.number: row.cells for row in rows}
-        writer = csv.writer(text := StringIO(), delimiter=table.separator)
-        writer.writerows(numbered.get(number, []) for number in range(1, rows[-1].number + 1))
-        writer.writerows([new.get(folded(name), "") for name in header.cells] for new in wanted)
-        write_whole(path, text.getvalue().encode("utf-8-sig"))
+        header = list(self._header.cells)
+        if self._header.find("comment") is None and any(e.comment for e in changes.values()):
+            header.append("comment")
+        lines = {row.number: row.cells for row in self.table.rows} | {self._header.number: header}
+        for (student, exercise), entry in changes.items():
+            present = self.entries.get((student, exercise))
+            number = present.row.number if present else max(lines) + 1
+            points = "" if entry.points is None else str(entry.points)
+            if self.table.separator == ";":  # such a spreadsheet would take 1.5 for a date
+                points = points.replace(".", ",")
+            new = dict(
+                zip(
+                    _HEADINGS,
+                    [as_text(student), exercise, points, as_text(entry.comment)],
+                    strict=True,
+                )
+            )
+            old = [*lines.get(number, []), *[""] * len(header)]
+            lines[number] = [
+                new.get(folded(name), cell) for name, cell in zip(header, old, strict=False)
+            ]
+        writer = csv.writer(text := StringIO(), delimiter=self.table.separator)
+        writer.writerows(lines.get(number, []) for number in range(1, max(lines) + 1))
+        write_whole(self.table.path, text.getvalue().encode("utf-8-sig"))
+
+
+def student_called(typed: str, students: Mapping[str, str]) -> str:
+    """Return the one student with this name or number, or raise a ValueError."""
+    numbered = [student for student, number in students.items() if number and number == typed]
+    return _one("student", typed, _matches(typed, students) or numbered, students)
+
+
+def _exercise_called(typed: str, exercises: Collection[str]) -> str:
+    names = {*exercises, ADJUSTMENT}
+    return _one("exercise", typed, _matches(typed, names), names)
+
+
+def _one(kind: str, typed: str, found: list[str], known: Collection[str]) -> str:
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise ValueError(f"{typed!r} could be {' or '.join(found)}.")
+    near = get_close_matches(typed, list(known), 1)
+    advice = f"Did you mean {near[0]!r}?" if near else "Write it as exercises.csv does."
+    raise ValueError(f"there is no {kind} {typed!r}. {advice}")
+
+
+def _points(typed: str, exercise: str, maxima: Mapping[str, float]) -> float | None:
+    if not typed:
+        return None
+    points = number_in(as_typed(typed))
+    if exercise == ADJUSTMENT:
+        if points is None:
+            raise ValueError(
+                f"an adjustment must be a number of points, such as -2, not {typed!r}."
+            )
+    elif points is None or not 0 <= points <= maxima[exercise]:
+        raise ValueError(
+            f"the points for {exercise} must be a number from 0 to {maxima[exercise]:g}, "
+            f"not {typed!r}."
+        )
+    return added([points])
 
 
 def _matches(typed: str, names: Collection[str]) -> list[str]:
@@ -202,13 +234,5 @@ def _matches(typed: str, names: Collection[str]) -> list[str]:
     return [name for name in names if wanted and wanted.lstrip("0") == folded(name).lstrip("0")]
 
 
-def _answer(result: Result, exercise: str) -> str:
-    """Return a hash of an answer, or "" if it was stored without its code, as by release 0.1.0."""
-    mark = result.mark(exercise)
-    if mark is None or mark.status == Status.NOT_ATTEMPTED:
-        return _digest()
-    return _digest(mark.status, mark.text or mark.code[0].text) if mark.text or mark.code else ""
-
-
-def _digest(*parts: object) -> str:
+def digest(*parts: object) -> str:
     return sha256(ascii(parts).encode()).hexdigest()[:12]

@@ -1,5 +1,7 @@
-"""The marks of a finished run, as they go back to a gradebook."""
+"""The marks of a finished run: written into its folder, and ready for a gradebook."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,12 +9,12 @@ from typing import Any
 from crowleylib.checks.catalogue import built_in_course
 
 from ..spreadsheets import Spreadsheet
-from .by_hand import BY_HAND, ByHand
 from .folder import GradeFolder
 from .outline import Outline, Question, outline_of
-from .reports import feedback_page
+from .reports import class_report, feedback_page, pages
 from .results import Result
-from .tables import Standing, doubts, max_total, standing, status
+from .review import Review
+from .tables import Standing, exercises_csv, grades_csv, max_total, standing, status
 
 
 @dataclass(frozen=True)
@@ -21,28 +23,66 @@ class FinalGrade:
 
     result: Result
     total: float | None
-    """None if any part is still unknown. `status` then says why."""
+    """None if any part is unknown, or if the total is held. `status` then says why."""
     max_total: float
     status: str
     feedback: str
     """The page for the student, as HTML."""
-    doubts: tuple[str, ...] = ()
-    """Why the teacher should look at the total before it goes out."""
+
+
+@dataclass
+class FinishedRun:
+    """The checker's results for a class, and the teacher's review of them."""
+
+    folder: GradeFolder
+    checked: Sequence[Result]
+    outline: Outline
+    review: Review
+    remarks: list[str]
+    """What the teacher should know about the run as a whole."""
+
+    def results(self) -> list[Result]:
+        return [self.review.applied(result, self.outline) for result in self.checked]
+
+    def write(self) -> None:
+        """Write every table and page."""
+        folder = self.folder
+        results = self.results()
+        written = []
+        for name, page in pages(results, self.outline, self.review.by_hand):
+            folder.write(name, page)
+            written.append(name)
+        folder.write("exercises.csv", exercises_csv(results, self.outline))
+        folder.write("grades.csv", grades_csv(results, self.outline))
+        folder.write("report.html", class_report(results, self.outline, folder.run, self.remarks))
+        students = [result.student for result in results]
+        folder.finish(students, self.outline, self.remarks, written)
+        folder.remember(self.review)
+
+
+@contextmanager
+def finished_run(path: Path) -> Iterator[FinishedRun]:
+    """Yield the folder's last run, with by-hand.csv as it is now. No other command can change it."""
+    if not (folder := GradeFolder.opened(path)):
+        raise ValueError(f"{path} holds no finished run. Name the --out folder of crowley grade.")
+    with folder.locked():
+        stored = folder.stored()
+        students, outline = _last_run(folder, stored)
+        if lost := [student for student in students if student not in stored]:
+            raise ValueError(f"{path} has no result for {lost[0]}. Grade with --resume.")
+        numbers = {student: result.id for student, result in stored.items()}
+        sheets: dict[str, Any] = {**built_in_course().sheets(), **outline}
+        review = folder.review(numbers, sheets)
+        review.tie_to(list(stored.values()))
+        remarks = (folder.run.get("class") or {}).get("remarks", [])
+        yield FinishedRun(folder, [stored[name] for name in students], outline, review, remarks)
 
 
 def final_grades(path: Path) -> tuple[list[FinalGrade], Outline]:
-    """Return the grades of the folder's last run, with by-hand.csv as it is now, and its sheets."""
-    if not (folder := GradeFolder.opened(path)):
-        raise ValueError(f"{path} holds no finished run. Name the --out folder of crowley grade.")
-    stored = folder.stored()
-    students, outline = _last_run(folder, stored)
-    if lost := [student for student in students if student not in stored]:
-        raise ValueError(f"{path} has no result for {lost[0]}. Grade with --resume.")
-    numbers = {student: result.id for student, result in stored.items()}
-    sheets: dict[str, Any] = {**built_in_course().sheets(), **outline}
-    by_hand = ByHand.read(path / BY_HAND, numbers, sheets, folder.marked)
-    results = (by_hand.applied(stored[student], outline) for student in students)
-    return [final_grade(result, outline) for result in results], outline
+    """Return the grades of the folder's last run, and its sheets."""
+    with finished_run(path) as run:
+        run.folder.remember(run.review)  # so that a row which went out cannot vanish unnoticed
+        return [final_grade(result, run.outline) for result in run.results()], run.outline
 
 
 def final_grade(result: Result, outline: Outline) -> FinalGrade:
@@ -52,7 +92,6 @@ def final_grade(result: Result, outline: Outline) -> FinalGrade:
         max_total(outline),
         status(result, outline, remedies=True),
         feedback_page(result, outline),
-        tuple(doubts(result, outline, remedies=True)),
     )
 
 

@@ -2,21 +2,27 @@
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, Self
 
+from filelock import FileLock, Timeout
+
 from ..files import write_whole
-from .by_hand import BY_HAND, Marked
+from .by_hand import BY_HAND, ByHand
 from .outline import Outline
 from .results import Result
+from .review import Review
 
 FORMAT = 1
 UNFINISHED = "grades-unfinished.csv"
 _WRITTEN = ("run.json", "grades.csv", UNFINISHED, "exercises.csv", "report.html")
+_LOCK = ".lock"
 _PAGES = ("feedback/*.html", "answers/*.html")
 _FIXED = {
     "seed": "--seed",
@@ -57,7 +63,7 @@ class GradeFolder:
         """Return the folder, if writing there loses nothing unasked. Nothing is written yet."""
         if path.resolve().is_relative_to(submissions.resolve()):
             raise ValueError(f"{path} is inside the submissions. Choose a folder outside them.")
-        if not path.exists() or all(file.name == BY_HAND for file in path.iterdir()):
+        if not path.exists() or all(file.name in (BY_HAND, _LOCK) for file in path.iterdir()):
             return cls(path)
         if not (folder := cls.opened(path, resuming=resume)):
             raise ValueError(f"{path} holds files, but no earlier run. Choose a new folder.")
@@ -68,12 +74,34 @@ class GradeFolder:
             )
         return folder
 
-    @property
-    def marked(self) -> Marked:
-        """Which answer each row of by-hand.csv is about."""
-        return self.run.get("marked", {})
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other commands out. The system ends the lock with its process, however that ends."""
+        busy = ValueError(
+            f"Another command is at work in {self.path}. Try again when it has ended."
+        )
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.path / _LOCK).acquire(blocking=False)
+        except Timeout:
+            raise busy from None
+        with lock:
+            latest = self.opened(self.path)
+            if latest and latest.run != self.run:  # it began after this command looked
+                raise busy
+            yield
 
-    def begin(self, settings: dict[str, Any], marked: Marked) -> None:
+    def review(self, students: dict[str, str], sheets: Mapping[str, Iterable[Any]]) -> Review:
+        """Read by-hand.csv as it is now. `students` has each one's number on the platform."""
+        marked = deepcopy(self.run.get("marked", {}))
+        earlier = [(student, exercise) for student in marked for exercise in marked[student]]
+        by_hand = ByHand.read(self.path / BY_HAND, students, sheets, earlier)
+        return Review(by_hand, marked, dict(self.run.get("released", {})))
+
+    def remember(self, review: Review) -> None:
+        self._save({**self.run, "marked": review.marked, "released": review.released})
+
+    def begin(self, settings: dict[str, Any], review: Review) -> None:
         """Record the settings. Nothing is removed until the folder is known to be writable."""
         if self.resuming:
             changed = [
@@ -87,14 +115,15 @@ class GradeFolder:
                     f"options, or grade everyone again with --overwrite. "
                     f"That keeps {BY_HAND}."
                 )
-        self._try_writing()
+        self.try_writing()
         if not self.resuming:
             for stale in self.path.glob("results/*.json"):
                 stale.unlink()
-        self._save({"format": FORMAT, **settings, "class": None, "marked": marked})
+        self.run = {"format": FORMAT, **settings, "class": None}
+        self.remember(review)
 
     def finish(
-        self, students: Sequence[str], outline: Outline, marked: Marked, pages: Collection[str]
+        self, students: Sequence[str], outline: Outline, remarks: list[str], pages: Collection[str]
     ) -> None:
         """Record who and what is in the grades, and remove the pages that are no longer in them."""
         for pattern in _PAGES:
@@ -104,9 +133,8 @@ class GradeFolder:
                     page.unlink()
         (self.path / UNFINISHED).unlink(missing_ok=True)
         sheets = {name: [*map(asdict, questions)] for name, questions in outline.items()}
-        self._save(
-            {**self.run, "class": {"students": students, "sheets": sheets}, "marked": marked}
-        )
+        finished = {"students": students, "sheets": sheets, "remarks": remarks}
+        self._save({**self.run, "class": finished})
 
     def write(self, name: str, text: str) -> None:
         """Write one file of the folder."""
@@ -134,7 +162,8 @@ class GradeFolder:
         self.write("run.json", json.dumps(run, indent=1))
         self.run = run
 
-    def _try_writing(self) -> None:
+    def try_writing(self) -> None:
+        """Fail now, and not halfway, if a spreadsheet program holds one of the files."""
         files = [self.path / name for name in _WRITTEN]
         folders = [self.path / name for name in ("", "results", "feedback", "answers")]
         for path in filter(Path.exists, [*files, *folders]):

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from crowleylib.checks.catalogue import Sheets
 
@@ -25,16 +26,26 @@ _ANSWERED = re.compile(
 _REPEATED = re.compile(r"(?:-\d{1,2}| ?\(\d{1,2}\))(?=(?:\.\w+)*$)")
 
 
+class Cell(NamedTuple):
+    source: str
+    is_code: bool = True
+
+
 @dataclass(frozen=True)
 class Notebook:
-    """The code of one file, and the files beside it that the code may read or import."""
+    """The cells of one file, and the files beside it that the code may read or import."""
 
     name: str
-    cells: tuple[str, ...]
+    all_cells: tuple[Cell, ...]
     companions: tuple[Entry, ...]
     """With paths from the notebook's folder."""
     left_out: tuple[str, ...] = ()
     """The files beside it that are past the limits on companions."""
+
+    @cached_property
+    def cells(self) -> tuple[str, ...]:
+        """The code cells."""
+        return tuple(cell.source for cell in self.all_cells if cell.is_code)
 
     def companion_files(self) -> Iterator[tuple[str, bytes]]:
         """Yield the path and content of each companion that can be read."""
@@ -75,9 +86,7 @@ def find_notebooks(entries: list[Entry]) -> Iterator[Notebook | Refused]:
                     f"{entry.name} is an archive, but not a zip, and was not opened"
                 )
             elif _is_notebook(entry):
-                notebooks.append(
-                    Notebook(entry.name, _code_cells(entry), *_companions(entry, files))
-                )
+                notebooks.append(Notebook(entry.name, _cells(entry), *_companions(entry, files)))
         except Refused as reason:
             unreadable.append(reason)
     # An archive that the code names is data, so no sheet is missed in it.
@@ -159,7 +168,7 @@ def _decoded(content: bytes) -> str:
     return content.decode(json.detect_encoding(content), errors="replace")
 
 
-def _code_cells(entry: Entry) -> tuple[str, ...]:
+def _cells(entry: Entry) -> tuple[Cell, ...]:
     if entry.size > NOTEBOOK_MB * 10**6:
         raise Refused(
             f"{entry.name} is {entry.size / 10**6:,.0f} MB, above the limit of {NOTEBOOK_MB} MB "
@@ -170,7 +179,7 @@ def _code_cells(entry: Entry) -> tuple[str, ...]:
         # Not validated: a lost id or metadata field is no reason to refuse a student's code.
         notebook = _in_format_4(json.loads(text, strict=False, object_hook=_without_outputs))
         cells = [cell for cell in notebook["cells"] if isinstance(cell, dict)]
-        return tuple(_source(cell) for cell in cells if cell.get("cell_type") == "code")
+        return tuple(Cell(_source(cell), cell.get("cell_type") == "code") for cell in cells)
     except json.JSONDecodeError as error:
         cause = f"its JSON breaks at line {error.lineno}"
         if not text.lstrip().startswith("{"):

@@ -1,17 +1,31 @@
 """What can cost points here although it would work on the student's own machine."""
 
+import errno
 from collections.abc import Iterator, Sequence
 
-from .limits import COMPANIONS, NOTEBOOK_MB, PRINTED_MB
+from .limits import COMPANIONS, NOTEBOOK_MB, PRINTED_MB, VERSIONS
 from .results import Cause, Obstacle, listed
 
-CAUSE_OF_ERROR = {
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_CAUSE_OF_ERROR = {
     "ModuleNotFoundError": Cause.IMPORT,
     "ImportError": Cause.IMPORT,
     "FileNotFoundError": Cause.MISSING_FILE,
-    "URLError": Cause.MISSING_FILE,
+    "URLError": Cause.CONFINEMENT,
+    "gaierror": Cause.CONFINEMENT,
+    "ConnectionError": Cause.CONFINEMENT,
+    "PermissionError": Cause.CONFINEMENT,
     "TooMuchOutput": Cause.PRINTING,
 }
+
+
+def cause_of(error: str, message: str) -> Cause | None:
+    """Return the kind of obstacle that an exception shows, if it shows one."""
+    if error != "OSError":
+        return _CAUSE_OF_ERROR.get(error)
+    # NumPy reports a short write in its own words.
+    no_room = [*(f"[Errno {number}]" for number in NO_ROOM), "requested and", "free space"]
+    return Cause.DISK if any(sign in message for sign in no_room) else None
 
 
 def may_be_gone(obstacle: Obstacle, timeout: float, memory_mb: int) -> bool:
@@ -20,7 +34,8 @@ def may_be_gone(obstacle: Obstacle, timeout: float, memory_mb: int) -> bool:
         return timeout > obstacle.limit
     if obstacle.cause in (Cause.MEMORY, Cause.CRASH):
         return memory_mb > obstacle.limit
-    return obstacle.cause == Cause.IMPORT  # only a new try shows if the package is there now
+    # Only a new try shows if the package, the room or the permission is there now.
+    return obstacle.cause in (Cause.IMPORT, Cause.DISK, Cause.CONFINEMENT)
 
 
 def explained(obstacles: Sequence[Obstacle]) -> Iterator[tuple[str, str]]:
@@ -53,5 +68,14 @@ def _wording(cause: Cause, limit: float) -> tuple[str, str]:
         Cause.LEFT_OUT: (
             f"files that were left out by the limit of {COMPANIONS} files and {NOTEBOOK_MB} MB",
             "remove what the code does not need and use --resume, or mark it in by-hand.csv",
+        ),
+        Cause.NOT_RUN: (
+            f"versions that were not run, past the limit of {VERSIONS}",
+            "remove the older ones and use --resume",
+        ),
+        Cause.DISK: ("a full disk", "make room in the temporary folder, and use --resume"),
+        Cause.CONFINEMENT: (
+            "the network or a file outside the submission, which students' code may not reach",
+            "add what it needs to the submission and use --resume, or mark it in by-hand.csv",
         ),
     }[cause]

@@ -3,23 +3,24 @@
 A grade folder keeps this, so its marks can be returned without the file of private exercises.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from textwrap import shorten
 
 from bs4 import BeautifulSoup
 
 from crowleylib.checks.catalogue import Sheets
-from crowleylib.checks.exercise import ByHand, Exercise
+from crowleylib.checks.exercise import ByHand, Exercise, Function
 from crowleylib.checks.sheet import Section
 
+from ..sheets.answers import solution_code
 from ..sheets.prose import as_html
 from ..sheets.rendering import task_of
 
 
 @dataclass(frozen=True)
 class Question:
-    """One exercise. Those that the teacher marks also have their task and a good answer."""
+    """One exercise. A function has no task here, since its code shows what it is for."""
 
     name: str
     points: float
@@ -28,23 +29,34 @@ class Question:
     task: str = ""
     """In Markdown."""
     good_answer: str = ""
+    published: str = ""
+    """The code of its solution, if students can read that."""
 
 
 Outline = Mapping[str, list[Question]]
 
 
-def outline_of(counted: Sheets) -> Outline:
+def outline_of(counted: Sheets, private: Collection[str] = ()) -> Outline:
     """Return the questions of each sheet."""
     return {
-        name: [_question(sheet.section_of(exercise), exercise) for exercise in sheet]
+        name: [
+            _question(sheet.section_of(exercise), exercise, name in private) for exercise in sheet
+        ]
         for name, sheet in counted.items()
     }
 
 
-def _question(section: Section, exercise: Exercise) -> Question:
+def _question(section: Section, exercise: Exercise, private: bool) -> Question:
     task = task_of(section, exercise)
     opening = as_html(section.heading or exercise.title or task.partition("\n\n")[0])
     title = shorten(BeautifulSoup(opening, "html.parser").get_text(), 120, placeholder=" …")
-    if isinstance(exercise, ByHand):
-        return Question(exercise.name, exercise.points, title, True, task, exercise.solution)
-    return Question(exercise.name, exercise.points, title)
+    by_hand = isinstance(exercise, ByHand)
+    return Question(
+        exercise.name,
+        exercise.points,
+        title,
+        by_hand,
+        task="" if isinstance(exercise, Function) else task,
+        good_answer=exercise.solution if by_hand else "",
+        published="" if private and not exercise.origin else solution_code(section, exercise),
+    )

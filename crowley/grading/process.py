@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import queue
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Any, cast
 
+from .conditions import Conditions
 from .results import Cause
 from .sweeper import APART, MARKER, kill_started_in
 
@@ -27,7 +29,8 @@ class Stopped(Exception):
 
     def __init__(self, cause: Cause, message: str, *, worker_lives: bool = False) -> None:
         super().__init__(message)
-        self.cause, self.worker_lives = cause, worker_lives
+        self.cause = cause
+        self.worker_lives = worker_lives
 
 
 class Cancelled(Exception):
@@ -35,25 +38,30 @@ class Cancelled(Exception):
 
 
 class WorkerProcess:
-    """A running `worker`, whose home and working folder are `scratch`."""
+    """A running `worker`. Its home is `box`, and it works in `scratch`, which lies in there."""
 
-    def __init__(self, scratch: Path, cancelled: threading.Event) -> None:
-        self._scratch, self._cancelled = str(scratch), cancelled
+    def __init__(self, box: Path, scratch: Path, conditions: Conditions) -> None:
+        self._box = box
+        self._conditions = conditions
         self._replies: queue.Queue[bytes] = queue.Queue(2)
+        for fonts in _font_lists():
+            shutil.copy(fonts, box)
+        command = [sys.executable, "-P", "-c", f"from {__package__}.worker import main; main()"]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__package__}.worker import main; main()"],
+            conditions.confinement.command(command, box),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=scratch,
-            env=_environment(self._scratch),
+            env=_environment(str(box)),
             **APART,
         )
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def start(self, memory_mb: int, seed: int) -> None:
+    def start(self) -> None:
         """Wait until the shell is ready, so that starting it counts against no cell's time."""
+        given = self._conditions
         try:
-            self.ask((memory_mb, seed), _START_SECONDS)
+            self.ask((given.confinement, self._box, given.memory_mb, given.seed), _START_SECONDS)
         except Stopped as error:
             raise OSError(
                 "The grading process did not start. Raise --memory, or reinstall."
@@ -82,7 +90,7 @@ class WorkerProcess:
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
         self._process.wait()
-        kill_started_in(self._scratch)
+        kill_started_in(str(self._box))
         with suppress(OSError):
             cast(IO[bytes], self._process.stdin).close()
 
@@ -90,7 +98,7 @@ class WorkerProcess:
         """Return the next line, b"" if the worker is dead, or None if time runs out."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
-            if self._cancelled.is_set():
+            if self._conditions.cancelled.is_set():
                 raise Cancelled
             try:
                 return self._replies.get(timeout=0.05)
@@ -106,18 +114,18 @@ class WorkerProcess:
             self._replies.put_nowait(b"")
 
 
-def _environment(scratch: str) -> dict[str, str]:
+def _environment(box: str) -> dict[str, str]:
     """Return variables that hold none of the teacher's secrets."""
     needed = {
         name: os.environ[name]
         for name in ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
         if name in os.environ
     }
-    folders = (MARKER, "HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
+    folders = (MARKER, "HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "MPLCONFIGDIR")
     threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
     return {
         **needed,
-        **dict.fromkeys(folders, scratch),
+        **dict.fromkeys(folders, box),
         **dict.fromkeys(
             [*threads, "PYTHONUTF8", "PIP_NO_INDEX", "PIP_DRY_RUN", "MALLOC_ARENA_MAX"], "1"
         ),
@@ -126,13 +134,12 @@ def _environment(scratch: str) -> dict[str, str]:
         "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
         "MPLBACKEND": "agg",
-        "MPLCONFIGDIR": _font_cache(),
     }
 
 
 @cache
-def _font_cache() -> str:
+def _font_lists() -> list[Path]:
     """Return matplotlib's cache, which would take seconds to build again for each student."""
-    import matplotlib
+    import matplotlib.font_manager  # which builds it
 
-    return matplotlib.get_cachedir()
+    return list(Path(matplotlib.get_cachedir()).glob("fontlist-*.json"))

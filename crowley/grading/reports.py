@@ -5,22 +5,28 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
+from importlib.resources import files
 from io import BytesIO
 from statistics import median
 from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from crowleylib.checks.places import line_name
 from crowleylib.checks.verdict import Status
 
+from ..sheets.formulas import with_formulas
 from ..sheets.prose import as_html
 from .alike import alike_answers
+from .by_hand import ByHand
 from .folder import file_stem
 from .outline import Outline, Question
 from .results import Mark, Result, added
-from .tables import doubts, max_total, shown_points, status
+from .review import answer_digests
+from .tables import doubts, in_doubt, max_total, possible_losses, shown_points, status
 
 
 def _reflowed(text: str) -> str:
@@ -37,14 +43,17 @@ _pages = Environment(
 )
 _pages.globals.update(
     Status=Status,
+    answer_digests=answer_digests,
     as_html=as_html,
     doubts=doubts,
     file_stem=file_stem,
     line_name=line_name,
     max_total=max_total,
+    possible_losses=possible_losses,
     reflowed=_reflowed,
     shown_points=shown_points,
     status=status,
+    with_formulas=lambda text: Markup(with_formulas(text)),
 )
 _KINDS = ("right", "known mistake", "other wrong answer", "not attempted")
 
@@ -64,14 +73,20 @@ def feedback_page(result: Result, sheets: Outline) -> str:
     return _pages.get_template("feedback.html").render(result=result, sheets=sheets)
 
 
-def pages(results: Sequence[Result], sheets: Outline) -> Iterator[tuple[str, str]]:
+def pages(results: Sequence[Result], sheets: Outline, by_hand: ByHand) -> Iterator[tuple[str, str]]:
     """Yield the path and text of each student's feedback, and of each question's answers."""
     for result in results:
         yield f"feedback/{file_stem(result.student)}.html", feedback_page(result, sheets)
+    script = (files(__package__) / "templates" / "marking.js").read_text("utf-8")
     for question in _questions(sheets):
         if question.by_hand:
-            template = _pages.get_template("answers.html")
-            page = template.render(question=question, answers=_answers(results, question))
+            page = _pages.get_template("answers.html").render(
+                question=question,
+                answers=_answers(results, question),
+                by_hand=by_hand,
+                script=script,
+                script_hash=f"sha256-{b64encode(sha256(script.encode()).digest()).decode()}",
+            )
             yield f"answers/{file_stem(question.name)}.html", page
 
 
@@ -96,11 +111,14 @@ def class_report(
         sheets=sheets,
         settings=settings,
         remarks=remarks,
-        troubled=[r for r in results if any(doubts(r, sheets))],
+        troubled=[r for r in results if in_doubt(r, sheets)],
         to_mark={question: pairs for question, pairs in answers.items() if question.by_hand},
+        following=[
+            (r.student, m) for r in results for m in r.marks() if m.follows and not m.by_hand
+        ],
         mistakes=_mistakes(answers),
         slips=sorted(slips.items(), key=lambda item: (-len(item[1]), item[0])),
-        alike=[(q, group) for q in answers for group in alike_answers(results, q.name, names)],
+        alike=[(q, *group) for q in answers for group in alike_answers(results, q, names)],
         tallies=tallies,
         kinds=_KINDS,
         graded=len(totals),

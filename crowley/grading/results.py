@@ -33,6 +33,9 @@ class Cause(StrEnum):
     IMPORT = "import"
     MISSING_FILE = "missing file"
     LEFT_OUT = "left out"
+    NOT_RUN = "not run"
+    DISK = "disk"
+    CONFINEMENT = "confinement"
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,14 @@ class Mark:
     """The PNG of a plot, in base 64."""
     for_teacher: bool = False
     """Whether it is an attempt at a text or a plot, even one that the checker could not show."""
+    found_in: str = ""
+    """Where a text or a plot was found, if not under its own name."""
+    other_versions: list["Mark"] = field(default_factory=list)
+    """The other texts or plots that the student's other files have for this exercise."""
+    follows: str = ""
+    """The wrong private exercises that this one calls, and whose error it may only repeat."""
+    doubt: str = ""
+    """Why its points may not have been earned."""
 
     # The rest comes from by-hand.csv whenever grades are written, and is never stored.
     by_hand: bool = False
@@ -160,9 +171,17 @@ class Result:
     sheet_fingerprints: dict[str, str] = field(default_factory=dict)
     """For each sheet that was tried, a hash of all that decided its marks."""
 
+    # The rest comes from the teacher's review whenever grades are written, and is never stored.
+    adjustment: float = 0
+    adjustment_comment: str = ""
+    vanished: list[str] = field(default_factory=list)
+    """The exercises whose rows were in by-hand.csv before, and are gone."""
+    released: bool = False
+    """Whether the teacher lets the total go out in spite of its doubts."""
+
     @property
     def points(self) -> float:
-        return added(sheet.points for sheet in self.sheets.values())
+        return max(0, added([*(sheet.points for sheet in self.sheets.values()), self.adjustment]))
 
     @property
     def awaiting(self) -> bool:
@@ -189,4 +208,6 @@ class Result:
 
 
 def _mark_from_json(data: dict[str, Any]) -> Mark:
-    return Mark(**{**data, "code": [Listing(**listing) for listing in data.get("code", [])]})
+    code = [Listing(**listing) for listing in data.get("code", [])]
+    other_versions = list(map(_mark_from_json, data.get("other_versions", [])))
+    return Mark(**{**data, "code": code, "other_versions": other_versions})

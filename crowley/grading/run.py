@@ -9,70 +9,77 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..spreadsheets import folded
-from .by_hand import BY_HAND, ByHand
+from .by_hand import BY_HAND
+from .final import FinishedRun
 from .folder import UNFINISHED, GradeFolder
 from .marking import Marker
-from .outline import Outline, outline_of
-from .reports import class_report, pages
+from .outline import outline_of
 from .results import Result, listed
+from .review import Review
 from .submissions import Submission, class_submissions
-from .tables import doubts, exercises_csv, grades_csv, status
+from .tables import grades_csv, in_doubt, status
 
 _STROKES = str.maketrans("łøđħı", "lodhi")  # letters that Unicode does not split from their mark
 
 
 def grade_class(path: Path, folder: GradeFolder, marker: Marker, jobs: int) -> str:
     """Write every grade file and report, and return a summary."""
-    stored = folder.stored()
-    with class_submissions(path) as (submissions, remarks):
-        numbers = {s: r.id for s, r in stored.items()} | {s.student: s.id for s in submissions}
-        by_hand = ByHand.read(folder.path / BY_HAND, numbers, marker.known, folder.marked)
-        by_hand.refuse_namesakes({s.student: s.id for s in submissions})
-        by_hand.tie_to(list(stored.values()))  # those are the answers that the teacher has seen
-        folder.begin(marker.settings, by_hand.marked)
+    with class_submissions(path) as (submissions, remarks), folder.locked():
+        stored = folder.stored()
+        present = {submission.student: submission.id for submission in submissions}
+        numbers = {student: result.id for student, result in stored.items()} | present
+
+        def review_now() -> Review:
+            review = folder.review(numbers, marker.known)
+            review.by_hand.refuse_namesakes(present)
+            review.tie_to(list(stored.values()))  # those are the answers that the teacher has seen
+            return review
+
+        folder.begin(marker.settings, review_now())
         earlier = stored if folder.resuming else {}
         checked = _graded(submissions, folder, marker, jobs, earlier)
+        try:
+            review = review_now()  # the teacher may have saved by-hand.csv meanwhile
+        except ValueError as error:
+            raise ValueError(
+                f"{error} Correct it, and add --resume to the same command."
+            ) from error
+        review.tie_to(checked)
+        outline = outline_of(marker.counted(checked), marker.selection.private)
+        run = FinishedRun(folder, checked, outline, review, remarks)
+        if len(checked) < len(submissions):
+            folder.write(UNFINISHED, grades_csv(run.results(), outline))
+            raise InterruptedError(
+                f"Stopped after {len(checked)} of {len(submissions)} students, who are in "
+                f"{folder.path / UNFINISHED}. Add --resume to the same command to go on."
+            )
+        remarks += _since_the_last_run(run, stored, earlier)
+        remarks += _rare_sheets(checked, [s for s in outline if s not in marker.selection.required])
+        try:
+            review.by_hand.add_rows_for(run.results(), outline)
+        except OSError as error:
+            remarks.append(f"{error} Close it and use --resume to get the new rows to fill in.")
+        run.write()
+    kept = sum(result is earlier.get(result.student) for result in checked)
+    return "\n".join(_summary(run, marker, kept))
 
-    outline = outline_of(marker.counted(checked))
-    by_hand.tie_to(checked)
-    results = [by_hand.applied(result, outline) for result in checked]
-    if len(results) < len(submissions):
-        folder.write(UNFINISHED, grades_csv(results, outline))
-        raise InterruptedError(
-            f"Stopped after {len(results)} of {len(submissions)} students, who are in "
-            f"{folder.path / UNFINISHED}. Add --resume to the same command to go on."
-        )
-    students = [result.student for result in results]
+
+def _since_the_last_run(
+    run: FinishedRun, stored: Mapping[str, Result], earlier: Mapping[str, Result]
+) -> Iterator[str]:
+    students = [result.student for result in run.checked]
     if absent := [student for student in stored if student not in students]:
-        remarks.append(f"Graded before, but not in these submissions: {listed(absent)}.")
-    remarks += _changed_sheets(earlier, checked)
+        yield f"Graded before, but not in these submissions: {listed(absent)}."
+    yield from _changed_sheets(earlier, run.checked)
     before = {student: result.points for student, result in stored.items()}
-    if fell := [r for r in checked if r.points < before.get(r.student, 0)]:
+    if fell := [r for r in run.checked if r.points < before.get(r.student, 0)]:
         changes = [f"{r.student} (from {before[r.student]} to {r.points})" for r in fell]
-        remarks.append(f"The checker gave fewer points than in the last run: {listed(changes)}.")
-    if unused := by_hand.unused_rows(students, outline):
-        remarks.append(
+        yield f"The checker gave fewer points than in the last run: {listed(changes)}."
+    if unused := run.review.by_hand.unused_rows(students, run.outline):
+        yield (
             f"These rows of {BY_HAND} are kept but not used, since their student or sheet is not "
             f"in this run: {listed(unused)}."
         )
-    remarks += _rare_sheets(
-        results, [name for name in outline if name not in marker.selection.required]
-    )
-    try:
-        by_hand.add_rows_for(results, outline)
-    except OSError as error:
-        remarks.append(f"{error} Close it and use --resume to get the new rows to fill in.")
-
-    written = []
-    for name, page in pages(results, outline):
-        folder.write(name, page)
-        written.append(name)
-    folder.write("exercises.csv", exercises_csv(results, outline))
-    folder.write("grades.csv", grades_csv(results, outline))
-    folder.write("report.html", class_report(results, outline, marker.settings, remarks))
-    folder.finish(students, outline, by_hand.marked, written)
-    kept = sum(result is earlier.get(result.student) for result in checked)
-    return "\n".join(_summary(results, outline, remarks, folder.path, marker, kept))
 
 
 def _graded(
@@ -141,24 +148,24 @@ def _rare_sheets(results: Sequence[Result], names: Sequence[str]) -> Iterator[st
         )
 
 
-def _summary(
-    results: Sequence[Result],
-    outline: Outline,
-    remarks: list[str],
-    path: Path,
-    marker: Marker,
-    kept: int,
-) -> Iterator[str]:
-    for result in results:
-        if any(doubts(result, outline)):
-            yield f"{result.student}: {status(result, outline, remedies=True)}"
-    yield from remarks
+def _summary(run: FinishedRun, marker: Marker, kept: int) -> Iterator[str]:
+    path = run.folder.path
+    results = run.results()
+    doubtful = [result for result in results if in_doubt(result, run.outline)]
+    for result in doubtful:
+        yield f"{result.student}: {status(result, run.outline, remedies=True)}"
+    if held := sum(bool(result.sheets) for result in doubtful):
+        yield (
+            f"{held} total(s) will not be exported. To accept them as they are, use "
+            f"`crowley release {path}` with the students' names, or with --all."
+        )
+    yield from run.remarks
     graded = sum(bool(result.sheets) for result in results)
     if not graded and not marker.selection.private:
         yield "If these are private exercises, name their file with --checks."
-    yield f"Graded {graded} of {len(results)} submissions with seed {marker.seed}."
+    yield f"Graded {graded} of {len(results)} submissions with seed {marker.conditions.seed}."
     if kept:
         yield f"{kept} of the results were kept from the earlier run."
     if waiting := sum(mark.awaiting for result in results for mark in result.marks()):
-        yield f"Answers awaiting marks: {waiting}. Fill in {path / BY_HAND}, and use --resume."
+        yield f"Answers awaiting marks: {waiting}. Mark them on the pages in {path / 'answers'}."
     yield f"Open {path / 'report.html'} and {path / 'grades.csv'}."

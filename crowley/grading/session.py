@@ -2,7 +2,6 @@
 
 import re
 import sys
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -10,12 +9,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from crowleylib.checks.attempt import Outcome
-from crowleylib.checks.exercise import Case, Exercise
 from crowleylib.checks.slips.targets import Targets
 
+from .conditions import Conditions
 from .limits import SEARCH_SECONDS, STOPPED_CELLS, Refused
 from .notebooks import Notebook
-from .obstacles import CAUSE_OF_ERROR
+from .obstacles import NO_ROOM, cause_of
 from .process import Stopped, WorkerProcess
 from .results import Cause, Obstacle
 from .sweeper import swept_folder
@@ -29,21 +28,12 @@ class Session:
     """After a crash it starts a new worker, and runs the cells again without the one to blame."""
 
     def __init__(
-        self,
-        notebook: Notebook,
-        provided: Mapping[str, bytes],
-        timeout: float,
-        memory_mb: int,
-        seed: int,
-        cancelled: threading.Event,
+        self, notebook: Notebook, provided: Mapping[str, bytes], conditions: Conditions
     ) -> None:
         self.notebook = notebook
         self.provided = provided
         """The course's files that lie beside the notebook, unless the student hands in others."""
-        self.timeout = timeout
-        self.memory_mb = memory_mb
-        self.seed = seed
-        self.cancelled = cancelled
+        self.conditions = conditions
         self.mishaps: dict[int, str] = {}
         """What went wrong in each cell, by its place among the code cells."""
         self.errors: dict[int, Outcome] = {}
@@ -65,15 +55,17 @@ class Session:
 
     def origins(self) -> dict[str, int]:
         """Return the cell whose definition of each name holds."""
-        origins, cells = self._ask_aside(self.timeout, "origins"), range(len(self.notebook.cells))
+        origins = self._ask_aside(self.conditions.timeout, "origins")
+        cells = range(len(self.notebook.cells))
         pairs = origins.items() if isinstance(origins, dict) else ()
         return {name: cell for name, cell in pairs if type(cell) is int and cell in cells}
 
-    def attempt(self, exercise: Exercise, cases: list[Case] | None, others: list[str]) -> Any:
-        """Return the outcomes of one answer, as the student's process reports them."""
-        order = "attempt", exercise.name, cases, getattr(exercise, "rules_out", ()), others
+    def attempt(self, name: str, *arguments: Any) -> Any:
+        """Return the reply to the worker's order `attempt`, which may be anything."""
         try:
-            return self._ask(self._ready(), exercise.name, order)
+            worker = self._ready()
+            seconds = self.conditions.seconds_for_an_answer()
+            return self._ask(worker, name, ("attempt", name, *arguments), seconds)
         except Stopped as stop:
             stopped: Outcome = {"error": STOPPED, "message": f"your answer {stop}", "line": ""}
             return [stopped]
@@ -81,7 +73,9 @@ class Session:
     def search(self, name: str, targets: Targets) -> Any:
         """Return what the search for a faulty line finds in one answer, if anything."""
         with suppress(Refused):
-            return self._ask_aside(SEARCH_SECONDS, "search", name, targets)
+            if self.conditions.can_spare(SEARCH_SECONDS):
+                return self._ask_aside(SEARCH_SECONDS, "search", name, targets)
+        return None
 
     def cleaned(self, text: str) -> str:
         """Return a message without what would differ in a regrade, or is not valid text."""
@@ -92,9 +86,10 @@ class Session:
     def _ready(self) -> WorkerProcess:
         while self._worker is None:
             self._scratch = self._new_scratch()
-            worker = self._worker = WorkerProcess(self._scratch, self.cancelled)
+            worker = WorkerProcess(self._scratch.parent, self._scratch, self.conditions)
+            self._worker = worker
             self._cleanup.callback(worker.end)
-            worker.start(self.memory_mb, self.seed)
+            worker.start()
             for number, source in enumerate(self.notebook.cells):
                 if self._worker and number not in self._skipped and source.strip():
                     self._run_cell(worker, number, source)
@@ -104,22 +99,28 @@ class Session:
         """Each worker gets its own, since the cells may have changed or removed the last one."""
         swept_folder().mkdir(mode=0o700, exist_ok=True)
         folder = TemporaryDirectory(dir=swept_folder(), ignore_cleanup_errors=True)
-        scratch = Path(self._cleanup.enter_context(folder))
+        scratch = Path(self._cleanup.enter_context(folder), "exercises")  # so `..` is its own too
+        scratch.mkdir()
         for name, content in [*self.provided.items(), *self.notebook.companion_files()]:
-            with suppress(OSError):
+            try:
                 (scratch / name).parent.mkdir(parents=True, exist_ok=True)
                 (scratch / name).write_bytes(content)
+            except OSError as error:
+                cause = Cause.DISK if error.errno in NO_ROOM else Cause.MISSING_FILE
+                self.obstacles.append(Obstacle(cause, f"{name} could not be copied"))
         return scratch
 
     def _run_cell(self, worker: WorkerProcess, number: int, source: str) -> None:
+        seconds = self.conditions.seconds_for_a_cell()
         try:
-            error = self._ask(worker, f"code cell {number + 1}", ("cell", number, source))
+            error = self._ask(worker, f"code cell {number + 1}", ("cell", number, source), seconds)
             if isinstance(error, dict):
                 self.errors[number] = error
                 self.mishaps[number] = f"raised {self.error_text(error)}"
         except Stopped as stop:
-            self._stops += number not in self.mishaps or not stop.worker_lives
-            fate = "interrupted" if stop.worker_lives else "skipped"
+            if seconds:
+                self._stops += number not in self.mishaps or not stop.worker_lives
+            fate = "interrupted" if stop.worker_lives and seconds else "skipped"
             self.mishaps[number] = f"{stop}, and was {fate}"
             if not stop.worker_lives:
                 self._skipped.add(number)
@@ -132,23 +133,26 @@ class Session:
         """Return an exception's type and message."""
         return self.cleaned(f"{error.get('error')}: {error.get('message')}".removesuffix(": "))
 
-    def _ask(self, worker: WorkerProcess, place: str, order: tuple) -> Any:
+    def _ask(self, worker: WorkerProcess, place: str, order: tuple, seconds: float) -> Any:
         """Return the reply to an order that points depend on, and record the obstacles it met."""
+        memory_mb = self.conditions.memory_mb
         try:
-            reply = worker.ask(order, self.timeout)
+            if not seconds:
+                raise Stopped(Cause.TIME, "came after all the time was used", worker_lives=True)
+            reply = worker.ask(order, seconds)
             replies = reply if isinstance(reply, list) else [reply]
             errors = {str(r["error"]): r for r in replies if isinstance(r, dict) and "error" in r}
             # What filled the memory may still be held, and would starve the cells after it.
             if any(name.endswith("MemoryError") for name in errors):
-                raise Stopped(Cause.MEMORY, f"ran out of memory (the limit is {self.memory_mb} MB)")
+                raise Stopped(Cause.MEMORY, f"ran out of memory (the limit is {memory_mb} MB)")
         except Stopped as stop:
-            limit = self.timeout if stop.cause is Cause.TIME else self.memory_mb
+            limit = self.conditions.timeout if stop.cause is Cause.TIME else memory_mb
             self.obstacles.append(Obstacle(stop.cause, place, limit))
             if not stop.worker_lives:
                 self._end()
             raise
         for name, error in errors.items():
-            if cause := CAUSE_OF_ERROR.get(name):
+            if cause := cause_of(name, str(error.get("message"))):
                 message = self.cleaned(str(error.get("message"))).partition("\n")[0][:120]
                 self.obstacles.append(Obstacle(cause, f"{message} in {place}"))
         return reply

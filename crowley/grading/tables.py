@@ -4,12 +4,16 @@ import csv
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from io import StringIO
+from typing import TypeVar
 
 from crowleylib.checks.catalogue import Sheets
 
 from .obstacles import explained
 from .outline import Outline
 from .results import Mark, Result, SheetResult, added, listed
+
+_Cell = TypeVar("_Cell")
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Standing(StrEnum):
@@ -18,6 +22,7 @@ class Standing(StrEnum):
     NOT_GRADED = "not graded"
     PARTLY_GRADED = "partly graded"
     AWAITING = "awaiting marks"
+    HELD = "held"
     GRADED = "graded"
 
 
@@ -27,33 +32,64 @@ def max_total(sheets: Sheets | Outline) -> float:
 
 
 def standing(result: Result, sheets: Sheets | Outline) -> Standing:
-    """Return whether the student's total is known."""
+    """Return whether the student's total is known and certain."""
     if not result.sheets:
         return Standing.NOT_GRADED
     if result.faults and any(sheet not in result.sheets for sheet in sheets):
         return Standing.PARTLY_GRADED
-    return Standing.AWAITING if result.awaiting else Standing.GRADED
+    if result.awaiting:
+        return Standing.AWAITING
+    return Standing.HELD if in_doubt(result, sheets) else Standing.GRADED
+
+
+def in_doubt(result: Result, sheets: Sheets | Outline) -> bool:
+    """Return whether something needs the teacher's decision."""
+    return not result.released and any(doubts(result, sheets))
 
 
 def doubts(result: Result, sheets: Sheets | Outline, *, remedies: bool = False) -> Iterator[str]:
-    """Yield why the total may be unfair. With `remedies`, add what the teacher can do."""
-    yield from result.faults
+    """Yield why the total may be wrong. With `remedies`, add what the teacher can do."""
+    for what, remedy in [*possible_losses(result, sheets), *_for_the_teacher_alone(result)]:
+        yield f"{what} ({remedy})" if remedies and remedy else what
+
+
+def possible_losses(result: Result, sheets: Sheets | Outline) -> Iterator[tuple[str, str]]:
+    """Yield what may have cost points that were earned, and its remedy. The student sees it too."""
     lost = {s for s in sheets if s not in result.sheets or result.sheets[s].lost_points}
-    obstacles = [o for o in result.obstacles if o.sheet in lost or not o.sheet]
-    reasons = [*explained(obstacles)]
+    if lost or result.awaiting or not result.sheets:
+        yield from ((fault, "") for fault in result.faults)
+    yield from explained([o for o in result.obstacles if o.sheet in lost or (lost and not o.sheet)])
     if result.other_files and _not_handed_in(result, sheets):
         what = f"no sheet to grade was found in {listed(result.other_files)}"
-        reasons.append((what, "if the missing sheet is there, mark it in by-hand.csv"))
+        yield what, "if the missing sheet is there, mark it in by-hand.csv"
+
+
+def _for_the_teacher_alone(result: Result) -> Iterator[tuple[str, str]]:
+    doubted: dict[str, list[str]] = {}
+    for mark in result.marks():
+        if mark.doubt and not mark.by_hand:
+            doubted.setdefault(mark.doubt, []).append(mark.exercise)
+    for doubt, exercises in doubted.items():
+        yield f"for {listed(exercises)}, {doubt}", "look at the files, and mark it in by-hand.csv"
     if outdated := [mark.exercise for mark in result.marks() if mark.outdated]:
         what = f"marked by hand before the answer or its result changed: {listed(outdated)}"
-        reasons.append((what, "look again, and edit the points or the comment in by-hand.csv"))
-    for what, remedy in reasons:
-        yield f"{what} ({remedy})" if remedies else what
+        yield what, "look again, and edit the points or the comment in by-hand.csv"
+    if result.vanished:
+        what = f"marks by hand are no longer in by-hand.csv: {listed(result.vanished)}"
+        yield what, "put the rows back, unless you removed them on purpose"
 
 
 def status(result: Result, sheets: Sheets | Outline, *, remedies: bool = False) -> str:
     """Return the student's standing, and then what the teacher should know."""
     remarks = [*doubts(result, sheets, remedies=remedies)]
+    if result.released and remarks:
+        remarks.append("released by the teacher")
+    remarks += [fault for fault in result.faults if fault not in remarks]
+    if result.adjustment:
+        remarks.append(f"adjusted by {result.adjustment:+g}")
+    for mark in result.marks():
+        if mark.follows and not mark.by_hand:
+            remarks.append(f"the error in {mark.exercise} may only follow from {mark.follows}")
     if waiting := [mark.exercise for mark in result.marks() if mark.awaiting]:
         remarks.append(f"{result.points} so far, without {listed(waiting)}")
     if missing := _not_handed_in(result, sheets):
@@ -100,11 +136,18 @@ def exercises_csv(results: Iterable[Result], sheets: Outline) -> str:
 def _csv(rows: Iterable[list]) -> str:
     text = StringIO()
     text.write("\ufeff")  # without the mark, Excel misreads accents
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(inert, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(as_text, row) for row in rows)
     return text.getvalue()
 
 
-def inert(value: object) -> object:
+def as_text(value: _Cell) -> _Cell | str:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
     return f"'{value}" if formula else value
+
+
+def as_typed(cell: str) -> str:
+    """Undo `as_text`."""
+    return (
+        cell[1:] if cell.startswith("'") and cell[1:].lstrip().startswith(_FORMULA_STARTS) else cell
+    )

@@ -1,8 +1,8 @@
 """The process in which one notebook runs: a `shell` that takes orders from `session`.
 
 Orders arrive pickled on standard input, and each reply is one line of JSON, since the grader must
-not unpickle what a student's process wrote. No solution ever comes here, and expected results
-come only once the points are settled, for the search.
+not unpickle what a student's process wrote. No private solution ever comes here, and
+`examining` says when a published one or an expected result may.
 """
 
 import asyncio
@@ -13,12 +13,16 @@ import pickle
 import random
 import signal
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from crowleylib.checks.attempt import Outcome, attempt
 
+from .history import History
 from .limits import PRINTED_MB
 from .shell import start_shell
 
@@ -44,21 +48,21 @@ class _Orders:
 
     def __init__(self) -> None:
         self._shell = start_shell()
-        self._origins: dict[str, int] = {}
+        self._history = History(self._shell.user_ns)
 
     async def cell(self, number: int, source: str) -> Outcome | None:
         """Run a cell, and return its error."""
         shell = self._shell
-        before = {name: id(value) for name, value in shell.user_ns.items()}
-        code = self._awaiting_code(source)
-        result = (
-            await shell.run_cell_async(source, store_history=True, transformed_cell=code)
-            if code
-            else shell.run_cell(source, store_history=True)
-        )
-        for name, value in list(shell.user_ns.items()):
-            if isinstance(name, str) and before.get(name) != id(value):
-                self._origins[name] = number
+        code = ""
+        with suppress(Exception):  # running the cell reports it
+            code = shell.transform_cell(source)
+        with self._history.of_cell(number, code):
+            if shell.should_run_async(source, transformed_cell=code):
+                result = await shell.run_cell_async(
+                    source, store_history=True, transformed_cell=code
+                )
+            else:
+                result = shell.run_cell(source, store_history=True)
         if (error := result.error_before_exec or result.error_in_exec) is None:
             return None
         message = str(error)
@@ -66,21 +70,29 @@ class _Orders:
             message = f"{error.msg} (line {error.lineno})"
         return {"error": type(error).__name__, "message": message[:500], "line": ""}
 
-    def _awaiting_code(self, source: str) -> str | None:
-        """Return the cell as plain Python, if it has `await` outside any function."""
-        try:
-            code = self._shell.transform_cell(source)
-        except Exception:  # running the cell reports it
-            return None
-        return code if self._shell.should_run_async(source, transformed_cell=code) else None
-
     async def origins(self) -> dict[str, int]:
         """Return the cell that last changed each name."""
-        return self._origins
+        return self._history.origins
 
-    async def attempt(self, *arguments: Any) -> list[Outcome]:
-        """Try one answer."""
-        return attempt(self._shell.user_ns, *arguments)
+    async def attempt(
+        self,
+        name: str,
+        cases: Any,
+        rules_out: list[str],
+        other_names: list[str],
+        helpers: dict[str, bytes],
+        as_defined: bool,
+    ) -> list[Outcome] | None:
+        """Try one answer, with these pickled functions in place of the student's own.
+
+        With `as_defined`, it reads the variables as its cell left them, if any has changed since.
+        """
+        earlier = self._history.replaced_since(name) if as_defined else {}
+        if as_defined and not earlier:
+            return None
+        given = {helper: _unwatched(pickled) for helper, pickled in helpers.items()}
+        with self._history.changed_to(earlier | given):
+            return attempt(self._shell.user_ns, name, cases, rules_out, other_names)
 
     async def search(self, name: str, targets: Any) -> Any:
         """Look for the faulty line of one answer."""
@@ -89,6 +101,21 @@ class _Orders:
 
         program = copy_of(self._shell.user_ns.get(name))
         return program and search(program, targets)
+
+
+def _unwatched(pickled: bytes) -> Callable:
+    """Return a solution that may do what its caller's exercise rules out."""
+    solution = cache(lambda: pickle.loads(pickled))
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        watcher = sys.getprofile()
+        sys.setprofile(None)
+        try:
+            return solution()(*arguments, **options)
+        finally:
+            sys.setprofile(watcher)
+
+    return call
 
 
 def _limit_and_seed(memory_mb: int, seed: int) -> None:
@@ -128,13 +155,17 @@ def _on_time_limit(handler: Any) -> None:
 def main() -> None:
     """Serve orders until the grader ends this process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming = os.fdopen(os.dup(0), "rb")
+    replies = os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    _limit_and_seed(*pickle.load(incoming))
+    confinement, box, memory_mb, seed = pickle.load(incoming)
+    confinement.enter(box)
+    _limit_and_seed(memory_mb, seed)
     asyncio.set_event_loop(loop := asyncio.new_event_loop())
-    own_id, orders = os.getpid(), _Orders()
+    own_id = os.getpid()
+    orders = _Orders()
     os.dup2(nowhere, 2)  # until here, an error is the installation's and the teacher must see it
     reply: Any = None
     while os.getpid() == own_id:  # a child that the student forked must not answer too

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ..files import zipped
 from ..grading.final import FinalGrade
 from ..grading.results import listed
+from ..grading.tables import Standing
 from ..spreadsheets import folded, number_in
 from . import Delivery, Request
 
@@ -81,10 +82,12 @@ class Roster:
         marks = {}
         for person, grade in grades.items():
             if grade.total is None:
-                self.remark("Left blank", f"{person}: {grade.status}")
+                held = grade.status.startswith(Standing.HELD)
+                heading = (
+                    "Held until you regrade, mark or use crowley release" if held else "Left blank"
+                )
+                self.remark(heading, f"{person}: {grade.status}")
                 continue
-            for doubt in grade.doubts:
-                self.remark("Filled in, but look before you upload", f"{person}: {doubt}")
             if grade.total > grade.max_total:
                 self.remark("Cut down to the maximum", person)
             mark = round(min(grade.total / grade.max_total, 1) * self.maximum, 2)

@@ -2,8 +2,11 @@
 
 import inspect
 import re
+from functools import lru_cache
 
 import mistune
+
+from .formulas import as_mathml
 
 _DELIBERATE = r"""
     ^[ ]*(?P<fence>```|~~~)(?s:.*?)^[ ]*(?P=fence)      # fenced code
@@ -40,16 +43,15 @@ def as_markdown(task: str) -> str:
     return _PARTS.sub(escaped, _SESSION.sub("```\n\\g<0>\n```", inspect.cleandoc(task)))
 
 
+@lru_cache(256)
 def as_html(markdown: str) -> str:
-    """Return a task for a page without scripts, where a formula stays in LaTeX.
+    """Return a task for a page that stands alone.
 
-    >>> as_html("Is $a<b$ **true**?")
-    '<p>Is <span class="math">a&lt;b</span> <strong>true</strong>?</p>\\n'
+    >>> as_html("Is $a$ **true**?")
+    '<p>Is <math display="inline"><mrow><mi>a</mi></mrow></math> <strong>true</strong>?</p>\\n'
     """
     renderer = mistune.HTMLRenderer(escape=False)
     render = mistune.create_markdown(renderer=renderer, plugins=["math", "table"])
-    for kind, tag in [("inline_math", "span"), ("block_math", "div")]:
-        renderer.register(
-            kind, lambda _, text, tag=tag: f'<{tag} class="math">{mistune.escape(text)}</{tag}>'
-        )
+    renderer.register("inline_math", lambda _, latex: as_mathml(latex))
+    renderer.register("block_math", lambda _, latex: as_mathml(latex, block=True))
     return str(render(markdown))

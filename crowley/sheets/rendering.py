@@ -33,17 +33,18 @@ def render(sheet: Sheet, form: Form) -> bytes:
     """Return the notebook. Unless it is solved, it has no solution, mistake or hint."""
     for exercise in sheet:
         _require_task(sheet, exercise)
+    cells = cells_to_hand_out(sheet, form)
+    return notebook_file(
+        [(markdown_cell if c.markdown else code_cell)(c.source, c.tags) for c in cells]
+    )
+
+
+def cells_to_hand_out(sheet: Sheet, form: Form) -> list[Cell]:
     cells = _with_opening(_cells_of(sheet.sections, form), sheet, form)
     if form.checked:
         label = number_of(sheet.path) if is_built_in(sheet.path) else sheet.name
         cells += [Cell("## Your score", markdown=True), Cell(f'score("{label}")')]
-    return notebook_file(
-        [
-            (markdown_cell if cell.markdown else code_cell)(cell.source, cell.tags)
-            for cell in cells
-            if form.solved or SOLUTION not in cell.tags
-        ]
-    )
+    return [cell for cell in cells if form.solved or SOLUTION not in cell.tags]
 
 
 def _require_task(sheet: Sheet, exercise: Exercise) -> None:

@@ -9,7 +9,9 @@ from textwrap import indent
 from crowleylib.checks.course import number_of
 from crowleylib.checks.verdict import Status
 
-from ..grading.marking import Marker, new_seed
+from ..grading.conditions import Conditions, new_seed
+from ..grading.confinement import UNCONFINED
+from ..grading.marking import Marker
 from ..grading.results import Mark, Result, SheetResult
 from ..grading.selection import Selection
 from ..grading.submissions import one_submission
@@ -37,10 +39,11 @@ def progress_lines(folder: Path, timeout: float, jobs: int) -> Iterator[str]:
             "Name your workbook's folder, or make one with `crowley init`."
         )
     selection = Selection(course, course.sheets(), required=list(due), only_required=True)
+    conditions = Conditions(UNCONFINED, new_seed(), timeout)  # it is the student's own code
     with (
         one_submission(folder / "exercises") as submission,
         ThreadPoolExecutor(jobs) as pool,
-        Marker(selection, new_seed(), timeout) as marker,
+        Marker(selection, conditions) as marker,
     ):
         result = marker.mark(submission, pool.map)
     width = max(map(len, due))

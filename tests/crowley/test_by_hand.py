@@ -1,10 +1,13 @@
 """by-hand.csv: how it is read, what it changes, and the rows that are made ready in it."""
 
+from copy import deepcopy
+
 import pytest
 
 from crowley.grading.by_hand import ByHand
 from crowley.grading.outline import Question
 from crowley.grading.results import Cause, Listing, Mark, Obstacle, Result, SheetResult
+from crowley.grading.review import Review
 from crowley.grading.tables import status
 
 OUTLINE = {"exam": [Question("half", 1), Question("why", 2, by_hand=True)]}
@@ -25,7 +28,9 @@ def read(tmp_path):
     def written(content, marked=None, students=STUDENTS):
         path = tmp_path / "by-hand.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return ByHand.read(path, students, OUTLINE, marked or {})
+        marked = deepcopy(marked or {})
+        earlier = [(student, exercise) for student in marked for exercise in marked[student]]
+        return Review(ByHand.read(path, students, OUTLINE, earlier), marked)
 
     return written
 
@@ -51,7 +56,7 @@ def test_it_is_read_as_people_save_it(read, content):
 
 @pytest.mark.parametrize(("typed", "student"), [("'=1+1", "=1+1"), ("7", "007"), ("bo", "bo")])
 def test_a_name_may_be_as_a_spreadsheet_shows_it(read, typed, student):
-    assert list(read(f"{HEAD}{typed},half,1,").entries) == [(student, "half")]
+    assert list(read(f"{HEAD}{typed},half,1,").by_hand.entries) == [(student, "half")]
 
 
 @pytest.mark.parametrize(
@@ -94,9 +99,9 @@ def test_a_mark_stands_but_is_flagged_when_its_answer_changes(read):
     first.tie_to([result("Bo")])
 
     def flagged(row, answer):
-        by_hand = read(HEAD + row, first.marked)
-        by_hand.tie_to([answer])
-        marked = by_hand.applied(answer, OUTLINE)
+        review = read(HEAD + row, first.marked)
+        review.tie_to([answer])
+        marked = review.applied(answer, OUTLINE)
         assert marked.points == 2
         return "before the answer or its result changed: why" in status(marked, OUTLINE)
 
@@ -108,11 +113,13 @@ def test_a_mark_stands_but_is_flagged_when_its_answer_changes(read):
 def test_the_row_of_a_student_who_has_left_is_kept(read):
     first = read(HEAD + "Bo,why,2,")
     first.tie_to([result("Bo")])
-    assert read(HEAD + "Bo,why,2,", first.marked, {"Cy": ""}).unused_rows(["Cy"], OUTLINE) == ["2"]
+    assert read(HEAD + "Bo,why,2,", first.marked, {"Cy": ""}).by_hand.unused_rows(
+        ["Cy"], OUTLINE
+    ) == ["2"]
 
 
 def test_a_row_is_refused_once_its_student_has_a_namesake(read):
-    by_hand = read(HEAD + "Bo,half,1,")
+    by_hand = read(HEAD + "Bo,half,1,").by_hand
     by_hand.refuse_namesakes({"Bo": "1", "Bo (the elder)": "2"})
     with pytest.raises(ValueError, match=r"row 2: 'Bo' could be Bo \(1\) or Bo \(2\)"):
         by_hand.refuse_namesakes({"Bo (1)": "1", "Bo (2)": "2"})
@@ -127,9 +134,9 @@ def test_marking_what_was_lost_settles_the_doubt(read):
 
 def test_ready_rows_are_added_below_the_teachers_own(read, tmp_path):
     own = "Week 5;;;\r\n\r\nexercise;student;points;mine\r\nwhy;Zoë Ash;1,5;x\r\nwhy;Bo;;\r\n"
-    by_hand = read(own.encode("cp1252"))
-    results = [by_hand.applied(result(student), OUTLINE) for student in ("Zoë Ash", "Bo", "=1+1")]
-    by_hand.add_rows_for(results[:2], OUTLINE)
+    review = read(own.encode("cp1252"))
+    results = [review.applied(result(student), OUTLINE) for student in ("Zoë Ash", "Bo", "=1+1")]
+    review.by_hand.add_rows_for(results[:2], OUTLINE)
     assert (tmp_path / "by-hand.csv").read_bytes() == own.encode("cp1252")
-    by_hand.add_rows_for(results, OUTLINE)
+    review.by_hand.add_rows_for(results, OUTLINE)
     assert (tmp_path / "by-hand.csv").read_bytes().decode("utf-8-sig") == own + "why;'=1+1;;\r\n"

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from crowley.grading.conditions import Conditions
+from crowley.grading.confinement import UNCONFINED
 from crowley.grading.folder import GradeFolder
 from crowley.grading.marking import Marker
 from crowley.grading.run import grade_class
@@ -27,7 +29,7 @@ WORK = json.dumps({"cells": [{"cell_type": "code", "source": ANSWERS}]})
 def grade(top, resume):
     folder = GradeFolder.checked(top / "out", top / "in", resume=resume, overwrite=False)
     selection = Selection.of(built_in_course(), 1, checks=[top / "exam.py"])
-    return grade_class(top / "in", folder, Marker(selection, 1, 60), 2)
+    return grade_class(top / "in", folder, Marker(selection, Conditions(UNCONFINED, 1, 60)), 2)
 
 
 @pytest.fixture

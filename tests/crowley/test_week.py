@@ -8,6 +8,8 @@ import shutil
 
 import pytest
 
+from crowley.grading.conditions import Conditions
+from crowley.grading.confinement import UNCONFINED
 from crowley.grading.final import final_grades
 from crowley.grading.folder import GradeFolder, file_stem
 from crowley.grading.marking import Marker
@@ -43,7 +45,7 @@ def notebook(*cells):
 def grade(top, out="out", *, resume=False, overwrite=False, timeout=60):
     folder = GradeFolder.checked(top / out, top / "in", resume=resume, overwrite=overwrite)
     selection = Selection.of(built_in_course(), 3, checks=[top / "exam.py"])
-    marker = Marker(selection, 3, timeout, partial=True)
+    marker = Marker(selection, Conditions(UNCONFINED, 3, timeout), partial=True)
     return grade_class(top / "in", folder, marker, 2)
 
 

@@ -3,17 +3,17 @@
 import io
 import json
 import os
-import threading
 import zipfile
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from crowley.grading.conditions import Conditions
+from crowley.grading.confinement import UNCONFINED, confinement_hiding
 from crowley.grading.notebooks import find_notebooks
 from crowley.grading.session import Session
 from crowley.grading.submissions import one_submission
-from crowleylib.checks import Value
 
 CELLS = [
     "3 / 20",
@@ -62,6 +62,7 @@ COLAB = [
 
 @pytest.fixture(scope="module")
 def both(tmp_path_factory, lay_out):
+    confinement = UNCONFINED if os.name == "nt" else confinement_hiding([])
     with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         archive.writestr("a.csv", "1")
     cells = [*map(nbformat.v4.new_code_cell, CELLS + COLAB)]
@@ -70,8 +71,8 @@ def both(tmp_path_factory, lay_out):
     folder = lay_out(tmp_path_factory.mktemp("work"), files)
     with one_submission(folder) as submission:
         (notebook,) = find_notebooks(submission.entries)
-        with Session(notebook, {}, 2, 2048, 0, threading.Event()).running() as session:
-            (outcome,) = session.attempt(Value("report", ""), None, [])
+        with Session(notebook, {}, Conditions(confinement, 0, timeout=2)).running() as session:
+            (outcome,) = session.attempt("report", None, [], [], {}, False)
     real = nbformat.v4.new_notebook(cells=cells[: len(CELLS)])
     NotebookClient(real, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
     return session, json.loads(outcome["value"]), real, folder / "report.json"

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 
 from ...files import zipped
 from ...grading.final import FinalGrade
-from ...grading.tables import inert
+from ...grading.tables import as_text
 from ...notebook_files import code_cell, notebook_file
 from ...spreadsheets import Row, Spreadsheet, folded, number_in
 from ..roster import Export, Person, Roster
@@ -40,7 +40,7 @@ def export_to_canvas(
     writer.writerow(["Points Possible", "", "", f"{roster.maximum:.2f}"])
     feedback = {}
     for person, mark in marks.items():
-        writer.writerow([inert(person.name), person.id, inert(people[person]), mark])
+        writer.writerow([as_text(person.name), person.id, as_text(people[person]), mark])
         if file := _feedback_file(person, matched[person]):
             feedback[file[0]] = file[1]
         else:

@@ -1,6 +1,5 @@
 """The zip from which Gradescope builds an autograder. It holds this very copy of the package."""
 
-import re
 import shlex
 import sys
 import tomllib
@@ -11,16 +10,18 @@ from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import crowleylib
+from packaging.requirements import Requirement
+
 from crowleylib.checks.course import MATERIAL, PLAN, Course, built_in
 from crowleylib.checks.exercise import ByHand
 
 from ...courses import files_of
 from ...files import write_all
+from ...grading.confinement.paths import PACKAGES
 from ...grading.selection import Selection
 from ...sheets.sources import source_files
 
-_PACKAGES = [Path(crowleylib.__file__).parent, Path(__file__).parents[2]]
+_IN_THE_CONTAINER = {"sys_platform": "linux", "extra": ""}
 _GRADER_MB = 168  # of the container, kept from the notebook for the grader and Gradescope's harness
 
 _SETUP = """\
@@ -33,6 +34,7 @@ if ! python3 -m pip --version; then
     apt-get install -y python3-pip
 fi
 python3 -m pip install --no-cache-dir --target "$root/uv" uv
+export UV_PYTHON_INSTALL_DIR="$root/python"  # where the user nobody can read it too
 "$root/uv/bin/uv" venv --no-project --python {python} "$root/venv"
 "$root/uv/bin/uv" pip install --no-cache --compile-bytecode --python "$root/venv/bin/python" \\
     --requirement "$root/source/requirements.txt"
@@ -50,10 +52,12 @@ set -euo pipefail
 root="${{AUTOGRADER:-/autograder}}"
 work="${{1:-$root}}"
 export PYTHONPATH="$root/source/library" PYTHONUTF8=1 OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
-mkdir -p "$root/source/private"
+mkdir -p "$root/source/private" "$root/source/course" "$work/results"
+# With no Landlock, students' code runs as the user nobody, whom these permissions keep out.
+chmod go= "$root/source/"{{private,course,library/crowleylib/material}} "$work/results"
 cd "$root/source/private"
 exec "$root/venv/bin/python" -P -m crowley grade "$work/submission" \\
-    --gradescope "$work/results/results.json" {options}
+    --gradescope "$work/results/results.json" --fallback-user nobody {options}
 """
 
 
@@ -143,7 +147,7 @@ def _library() -> dict[str, bytes]:
     """Return both packages' files. Grading needs the lessons' names, but not their content."""
     files = {
         path.relative_to(package.parent).as_posix(): path.read_bytes()
-        for package in _PACKAGES
+        for package in PACKAGES
         for path in sorted(package.rglob("*"))
         if path.is_file() and not {"__pycache__", "material"} & set(path.relative_to(package).parts)
     }
@@ -160,9 +164,13 @@ def _requirements() -> list[str]:
         declared = tomllib.loads(project.read_text("utf-8"))["project"]["dependencies"]
     else:
         declared = metadata.requires("crowleylib") or []
-    names = [re.split(r"[^\w.-]", line)[0] for line in declared if "extra ==" not in line]
-    return [
-        f"{name}=={metadata.version(name).partition('+')[0]}"
-        for name in names
-        if name != "jupyterlab"
-    ]
+    pins = []
+    for requirement in map(Requirement, declared):
+        on_linux = not requirement.marker or requirement.marker.evaluate(_IN_THE_CONTAINER)
+        if on_linux and requirement.name != "jupyterlab":
+            try:
+                version = metadata.version(requirement.name).partition("+")[0]
+                pins.append(f"{requirement.name}=={version}")
+            except metadata.PackageNotFoundError:  # it is only for Linux
+                pins.append(str(requirement))
+    return pins

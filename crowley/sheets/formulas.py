@@ -1,0 +1,49 @@
+"""LaTeX as MathML, which a browser draws with no script and no outside file."""
+
+import re
+from html import escape, unescape
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+
+_FORMULA = re.compile(
+    r"\$\$(?P<block>.+?)\$\$"
+    r"|\$(?P<inline>(?:[^$\n]|\n(?!\n))+)\$(?!\d)"  # but not "$5 or $10"
+    r"|\\\((?P<bracketed>.+?)\\\)",
+    re.S,
+)
+_LONGEST = 2000
+# Nothing that links, styles or moves, since a student may have typed the formula.
+_ATTRIBUTES = {"display", "mathvariant", "stretchy", "accent", "columnalign", "linethickness"}
+
+
+def as_mathml(latex: str, *, block: bool = False) -> str:
+    """Return the formula, or its text as it was typed if it is no valid LaTeX.
+
+    >>> as_mathml("a<b")
+    '<math display="inline"><mrow><mi>a</mi><mo>&lt;</mo><mi>b</mi></mrow></math>'
+    """
+    try:
+        if len(latex) <= _LONGEST:
+            return _written(convert_to_element(latex, display="block" if block else "inline"))
+    except Exception:  # the converter's errors have no common base
+        pass
+    return f"<code>{escape(latex)}</code>"
+
+
+def with_formulas(text: str) -> str:
+    """Return plain text as HTML, in which only the formulas are markup."""
+    parts = []
+    end = 0
+    for found in _FORMULA.finditer(text):
+        latex = found["block"] or found["inline"] or found["bracketed"]
+        parts += [escape(text[end : found.start()]), as_mathml(latex, block=bool(found["block"]))]
+        end = found.end()
+    return "".join([*parts, escape(text[end:])])
+
+
+def _written(element: Element) -> str:
+    kept = {name: value for name, value in element.items() if name in _ATTRIBUTES}
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in kept.items())
+    content = escape(unescape(element.text or "")) + "".join(map(_written, element))
+    return f"<{element.tag}{attributes}>{content}</{element.tag}>"
