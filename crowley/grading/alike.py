@@ -17,7 +17,7 @@ WORDS = 20
 def alike_answers(
     results: Sequence[Result], question: Question, exercises: Collection[str]
 ) -> Iterator[tuple[list[str], bool]]:
-    """Yield each group of students with the same long answer, and whether it is the published one."""
+    """Yield each group with the same long answer, and whether that is the published one."""
     groups: dict[tuple[str, ...], list[str]] = {}
     answered = 0
     for result in results:

@@ -27,7 +27,7 @@ class Conditions:
     budget: float = math.inf
     """The seconds for the whole run, where a platform gives 0 points for an overrun."""
     cancelled: threading.Event = field(default_factory=threading.Event)
-    _start: float = field(default_factory=time.monotonic)
+    start: float = field(default_factory=time.monotonic)
 
     def seconds_for_a_cell(self) -> float:
         return self._part_of(_FOR_THE_CELLS * self.budget, self.timeout)
@@ -40,5 +40,5 @@ class Conditions:
 
     def _part_of(self, budget: float, wanted: float) -> float:
         """No step gets more than a quarter of what is left, so later steps still get some."""
-        quarter = (budget - (time.monotonic() - self._start)) / 4
+        quarter = (budget - (time.monotonic() - self.start)) / 4
         return min(wanted, round(quarter, 1)) if quarter >= _SHORTEST_SECONDS else 0

@@ -123,7 +123,7 @@ class Examiner:
             self._names,
             helpers,
         )
-        tries = []
+        tries: list[_Judged] = []
         for as_defined in (False,) if cases is None else (True, False):
             if (outcomes := self._session.attempt(*order, as_defined)) is None and as_defined:
                 continue

@@ -62,7 +62,7 @@ class FinishedRun:
 
 @contextmanager
 def finished_run(path: Path) -> Iterator[FinishedRun]:
-    """Yield the folder's last run, with by-hand.csv as it is now. No other command can change it."""
+    """Yield the folder's last run, with by-hand.csv as it is now. It is locked meanwhile."""
     if not (folder := GradeFolder.opened(path)):
         raise ValueError(f"{path} holds no finished run. Name the --out folder of crowley grade.")
     with folder.locked():

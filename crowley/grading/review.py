@@ -12,7 +12,7 @@ from .results import Mark, Result, SheetResult, added
 from .tables import doubts
 
 Marked = dict[str, dict[str, list[str]]]
-"""For each student and exercise, a hash of its row, and then the `answer_digests` that it is for."""
+"""For each student and exercise, a hash of its row, and the `answer_digests` that it is for."""
 
 
 @dataclass

@@ -86,7 +86,7 @@ def _different_for_the_teacher(answers: list[Mark]) -> Iterator[Mark]:
 
 
 def _guessing(exercise: Exercise, answers: list[Mark]) -> str:
-    """Files with different letters or numbers are several guesses, of which the best would count."""
+    """Files with different letters or numbers are guesses, of which the best would count."""
     wrong = [mark.file for mark in answers if mark.status == Status.WRONG_VALUE]
     if isinstance(exercise, Choice | Value) and answers[0].points and wrong:
         return f"there are other, wrong answers in {listed(wrong)}"
