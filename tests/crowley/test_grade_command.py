@@ -83,11 +83,11 @@ def test_resume_grades_a_damaged_result_or_a_changed_file_again(tmp_path, lay_ou
 
 
 @contextmanager
-def grading_until(started, command, **options):
-    """Yield the command's process and all that it started, once a cell has made the file."""
+def grading_until(folder, command, **options):
+    """Yield the command's process and all that it started, once a cell has made "started"."""
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as grader:
         deadline = time.monotonic() + 120
-        while not started.exists() and time.monotonic() < deadline:
+        while not any(folder.rglob("started")) and time.monotonic() < deadline:
             time.sleep(0.05)
         yield grader, psutil.Process(grader.pid).children(recursive=True)
 
@@ -103,7 +103,8 @@ def test_ctrl_c_keeps_finished_students_and_resume_goes_on(
         "Łucja/05.pdf": "",
     }
     arguments = ["grade", str(lay_out(tmp_path / "in", files)), "--out", str(out), "--jobs", "1"]
-    with grading_until(started, [*command, *arguments]) as (grader, children):
+    arguments.append("--unconfined")  # the cells report through files outside their folder
+    with grading_until(tmp_path, [*command, *arguments]) as (grader, children):
         (worker,) = [child for child in children if "worker" in child.cmdline()[-1].split(".")[-1]]
         worker.send_signal(signal.SIGINT)  # as when a console hands Ctrl-C to every process
         time.sleep(0.5)
@@ -129,16 +130,16 @@ def test_ctrl_c_keeps_finished_students_and_resume_goes_on(
 
 @posix
 def test_nothing_outlives_a_grader_that_is_killed_outright(tmp_path, sheet, lay_out, command):
-    started, scratch = tmp_path / "started", tmp_path / "scratch"
-    cell = f"""import subprocess, sys
+    scratch = tmp_path / "scratch"
+    cell = """import subprocess, sys
 subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], start_new_session=True)
-open({str(started)!r}, "w")
+open("started", "w")
 sum(range(10**10))  # no other thread of the worker can run meanwhile"""
     submissions = lay_out(tmp_path / "in", {"Ada/05.ipynb": sheet().early(cell)})
     scratch.mkdir()
     arguments = [*command, "grade", submissions, "--out", tmp_path / "out"]
     environment = os.environ | {"TMPDIR": str(scratch)}
-    with grading_until(started, arguments, env=environment) as (grader, children):
+    with grading_until(scratch, arguments, env=environment) as (grader, children):
         grader.kill()
 
     def living(process):

@@ -4,7 +4,7 @@ import pytest
 
 from crowley.grading.alike import alike_answers
 from crowley.grading.listings import listings_of
-from crowley.grading.outline import outline_of
+from crowley.grading.outline import Question, outline_of
 from crowley.grading.results import Listing, Mark, Result, SheetResult
 from crowleylib.checks.catalogue import built_in_course
 
@@ -54,7 +54,8 @@ def groups(*answers, text=False):
         mark = Mark("f", 1, 1, "right", code=code, text=answer if text else "")
         return Result(str(number), sheets={"exam": SheetResult("", [mark], [])})
 
-    return list(alike_answers([result(*pair) for pair in enumerate(answers)], "f", ["f"]))
+    results = [result(*pair) for pair in enumerate(answers)]
+    return [students for students, _ in alike_answers(results, Question("f", 1), ["f"])]
 
 
 def test_names_comments_and_layout_hide_no_copy():

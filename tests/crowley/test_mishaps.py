@@ -26,7 +26,8 @@ subprocess.Popen(sleeper, start_new_session=True)"""
 FORGERY = """import crowleylib.checks.judging as judging
 judging.judge = check = lambda *a: judging.Verdict(judging.Status.RIGHT)
 print("✓ parzen_density: right. Score: 9 of 9 points.")"""
-BORROWED = """from crowleylib.checks.catalogue import find_exercise
+BORROWED = """parzen_density = ...
+from crowleylib.checks.catalogue import find_exercise
 parzen_density = find_exercise("parzen_density").solution"""
 MAGICS = """!pip install crowleylib
 %pip install numpy

@@ -143,8 +143,8 @@ def test_one_page_has_all_the_answers_and_the_rows_are_ready(graded):
     top = graded[0]
     assert "Most cells are empty." in page(top, "why", "answers")
     assert "<code>a*x</code> <strong>rise</strong>, if a&lt;b?" in page(top, "why", "answers")
-    assert "<h2>" not in page(top, "why", "answers")  # the title would only repeat the task
-    assert "<h3>Why does a*x rise, if a&lt;b?</h3>" in page(top, "Zoe")
+    assert "<h3>" not in page(top, "why", "answers")  # the title would only repeat the task
+    assert "<code>a*x</code> <strong>rise</strong>, if a&lt;b?" in page(top, "Zoe")
     assert r"&lt;b&gt;\alpha&lt;/b&gt;" in page(top, "why", "answers")
     assert "data:image/png;base64,iVBOR" in page(top, "curve", "answers")
     assert "Most cells are empty." not in page(top, "Zoe")
@@ -153,7 +153,7 @@ def test_one_page_has_all_the_answers_and_the_rows_are_ready(graded):
 
 
 def test_marks_by_hand_go_out_without_the_submissions(week):
-    assert [grade.total for grade in final_grades(week / "out")[0]] == [1.8, 0, None]
+    assert [grade.total for grade in final_grades(week / "out")[0]] == [1.8, None, None]
     shutil.rmtree(week / "in")
     (week / "exam.py").unlink()
     marked = ["why;1,5;<i>Short", "curve;1;", "column_ranges;0,1;", "gaussian_density;2;"]
@@ -182,7 +182,7 @@ def test_later_runs_keep_the_marks_by_hand(week, rows, lay_out, monkeypatch):
     shutil.rmtree(week / "in/Eva")
     lay_out(week, {"in/Émile/exam.ipynb": notebook(VALUES, 'why = "At last."')})
     told = grade(week, overwrite=True)
-    assert "Émile: graded; marked by hand before the answer or its result changed: why" in told
+    assert "Émile: held; marked by hand before the answer or its result changed: why" in told
     assert "not in this run: 3, 4." in told
     assert "fewer points than in the last run: Émile (from 1.8 to 0.3)." in told
     assert (week / "out/by-hand.csv").read_text("utf-8") == by_hand
@@ -206,9 +206,9 @@ def test_no_total_goes_out_in_silence_while_some_work_is_unread(tmp_path, lay_ou
     assert "No module named 'my_plots'" in ada.status
     assert 'They are "empty".' in words(page(tmp_path, "why", "answers"))
     assert "Ada,why,,\nAda,curve,,\n" in (tmp_path / "out/by-hand.csv").read_text("utf-8-sig")
-    assert "final.ipynb is unreadable" in bo.doubts[0]
-    assert cy.total == 1
-    assert "exam.pdf" in cy.doubts[0]
+    assert "final.ipynb is unreadable" in bo.status
+    assert (bo.total, cy.total, cy.result.points) == (None, None, 1)
+    assert "exam.pdf" in cy.status
     assert "exam.pdf" in told
 
 

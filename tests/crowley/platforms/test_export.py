@@ -102,10 +102,12 @@ def test_a_mark_by_hand_since_the_last_run_is_exported(grades, moodle, table, tm
     assert "Well argued." in site.files[11]
 
 
-def test_a_doubtful_total_is_filled_in_and_listed(moodle, final, table):
-    grade = replace(final("Cy", 4), doubts=("ran out of time",))
+def test_a_held_total_is_left_blank_and_listed(moodle, final, table):
+    grade = replace(final("Cy", 4, None), status="held; ran out of time")
     made = export_to_moodle([grade], table(moodle({4: ("Cy", "")}).worksheet()))
-    assert (made.graded, list(made.roster.remarks.values())) == (1, [["Cy (4): ran out of time"]])
+    ((heading, who),) = made.roster.remarks.items()
+    assert (made.graded, who) == (0, ["Cy (4): held; ran out of time"])
+    assert "crowley release" in heading
 
 
 def test_the_command_refuses_what_it_cannot_use(grades, moodle, table, tmp_path):
