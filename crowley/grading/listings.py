@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import groupby
 
 from .notebooks import names_in
 from .results import Listing
@@ -26,6 +27,7 @@ def listings_of(
     if (home := origins.get(name)) is None:
         return []
     listings: list[Listing] = []
+    shown: dict[int, set[int]] = {}  # for each cell, the lines that a listing has already
     names = [name]
     for defined in names:  # grows by the names that each definition uses
         cell = cells[origins[defined]]
@@ -35,14 +37,19 @@ def listings_of(
             continue
         if statements:
             first = min(node.lineno for node in ast.walk(statements[0]) if hasattr(node, "lineno"))
-            text = "\n".join(cell.split("\n")[first - 1 : statements[-1].end_lineno])
+            last = statements[-1].end_lineno or first
         elif defined == name and name in names_in(cell):
-            first, text = 1, cell.rstrip()
+            first = 1
+            last = len(cell.rstrip().split("\n"))
         else:
             continue  # it was imported
-        listing = Listing(defined, first, text[:_CHARACTERS], origins[defined] != home)
-        if not any(listing.text in earlier.text for earlier in listings):
-            listings.append(listing)
+        seen = shown.setdefault(origins[defined], set())
+        for is_repeat, group in groupby(range(first, last + 1), seen.__contains__):
+            numbers = list(group)
+            text = "\n".join(cell.split("\n")[numbers[0] - 1 : numbers[-1]])[:_CHARACTERS]
+            if text.strip() and not is_repeat:
+                listings.append(Listing(defined, numbers[0], text, origins[defined] != home))
+        seen.update(range(first, last + 1))
         used = [used for statement in statements for used in _outer_names(statement)]
         names += [n for n in dict.fromkeys(used) if n in origins and n not in (*names, *left_out)]
     return listings[:_LISTINGS]

@@ -58,6 +58,13 @@ def groups(*answers, text=False):
     return [students for students, _ in alike_answers(results, Question("f", 1), ["f"])]
 
 
+def test_a_plots_code_is_listed_once():
+    cell = "x = [1, 2]\nfig, ax = plt.subplots()\nax.plot(x)\nax.set(title='A')\nroc = fig"
+    listings = listings_of("roc", [cell], dict.fromkeys(["x", "fig", "ax", "roc"], 0), ())
+    lines = [line for listing in listings for line in listing.text.split("\n")]
+    assert sorted(lines) == sorted(cell.split("\n"))
+
+
 def test_names_comments_and_layout_hide_no_copy():
     others = [LONG.replace("<=", "<"), LONG.replace("np.all", "np.any"), "def f(:"]
     assert groups(LONG, *others, DISGUISED, LONG.replace("point - sample", "sample - point")) == [
