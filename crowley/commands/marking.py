@@ -64,8 +64,19 @@ if TYPE_CHECKING:
     is_flag=True,
     help="Let students' code read and change your files, and use the network.",
 )
-@click.option("--budget", type=click.FloatRange(1), default=math.inf, hidden=True)
-@click.option("--fallback-user", hidden=True)  # Gradescope's zip passes these two
+@click.option(
+    "--budget",
+    type=click.FloatRange(1),
+    default=math.inf,
+    show_default=False,
+    metavar="SECONDS",
+    help="The time for the whole run, with --gradescope.",
+)
+@click.option(
+    "--fallback-user",
+    metavar="NAME",
+    help="For root in a container: with no Landlock, run students' code as this user.",
+)
 @click.option("--gradescope", type=FILE, help="Grade one submission, and write this results.json.")
 @visibility_option
 def grade(
@@ -103,6 +114,8 @@ def grade(
 
     if (out is None) == (gradescope is None):
         raise click.UsageError("Give --out DIR for a class, or --gradescope FILE for one student.")
+    if out and budget < math.inf:
+        raise click.UsageError("--budget is for one student, with --gradescope. Use --timeout.")
     if resume and overwrite:
         raise click.UsageError("Give --resume or --overwrite, not both.")
     if not CAN_CAP_MEMORY:

@@ -70,7 +70,7 @@ def _for_the_teacher_alone(result: Result) -> Iterator[tuple[str, str]]:
         if mark.doubt and not mark.by_hand:
             doubted.setdefault(mark.doubt, []).append(mark.exercise)
     for doubt, exercises in doubted.items():
-        yield f"for {listed(exercises)}, {doubt}", "look at the files, and mark it in by-hand.csv"
+        yield f"{doubt}, for {listed(exercises)}", "look at the files, and mark it in by-hand.csv"
     if outdated := [mark.exercise for mark in result.marks() if mark.outdated]:
         what = f"marked by hand before the answer or its result changed: {listed(outdated)}"
         yield what, "look again, and edit the points or the comment in by-hand.csv"

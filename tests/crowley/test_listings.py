@@ -59,8 +59,8 @@ def groups(*answers, text=False):
 
 
 def test_a_plots_code_is_listed_once():
-    cell = "x = [1, 2]\nfig, ax = plt.subplots()\nax.plot(x)\nax.set(title='A')\nroc = fig"
-    listings = listings_of("roc", [cell], dict.fromkeys(["x", "fig", "ax", "roc"], 0), ())
+    cell = "fig, ax = plt.subplots()\nax.plot([1, 2])\nax.set(title='A')\nroc = fig"
+    listings = listings_of("roc", [cell], dict.fromkeys(["fig", "ax", "roc"], 0), ())
     lines = [line for listing in listings for line in listing.text.split("\n")]
     assert sorted(lines) == sorted(cell.split("\n"))
 

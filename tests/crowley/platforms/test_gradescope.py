@@ -65,6 +65,7 @@ def test_the_zip_grades_an_exam_and_withholds_its_verdicts(tmp_path, lay_out, sh
     lay_out(root, {"venv/bin/python": f'#!/bin/sh\nexec "{sys.executable}" "$@"'})
     (root / "venv/bin/python").chmod(0o755)
     answers = sheet().last("pick = 'b'\nsize = 7\nwhy = 'So.'", "import helper")
+    answers.last(f"open({str(root / 'source/private/n.txt')!r})")
     lay_out(root, {"submission/a.ipynb": answers.last("bytearray(700 * 2**20)\nhog = 1")})
     variables = {"PATH": os.defpath, "AUTOGRADER": str(root), "HOME": os.path.expanduser("~")}
     subprocess.run(["bash", root / "source/run_autograder"], env=variables, check=True)
@@ -75,4 +76,6 @@ def test_the_zip_grades_an_exam_and_withholds_its_verdicts(tmp_path, lay_out, sh
     assert {test["visibility"] for test in results["tests"]} == {"after_published"}
     assert results["output"] == "it's $x: received.\nYour results will be shown later."
     assert "ran out of memory" in results["tests"][-1]["output"]
+    assert "PermissionError" in results["tests"][-1]["output"]
+    assert not (root / "source/private").stat().st_mode & 0o077
     assert "No module named 'helper'" in results["tests"][-1]["output"]
