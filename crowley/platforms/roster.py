@@ -73,6 +73,8 @@ class Roster:
 
     def known_as(self, name: str) -> list[Person]:
         """Return those who have this name among their aliases, such as a group's members."""
+        if exactly := [p for p in self.people if name in p.aliases]:  # Team 1.1 is not Team 11
+            return exactly
         key = folded(name)
         return [p for p in self.people if key and key in map(folded, p.aliases)]
 

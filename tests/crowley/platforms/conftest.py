@@ -1,6 +1,7 @@
 """Stand-ins for the importers of Moodle and Canvas, which follow the rules in their source.
 
-Moodle: mod/assign/feedback/offline/{importgradeslib,locallib}.php and file/importziplib.php.
+Moodle: mod/assign/gradingtable.php, and below mod/assign/feedback/,
+offline/{importgradeslib,locallib}.php and file/importziplib.php.
 Canvas: lib/gradebook_importer.rb, lib/content_zipper.rb and infer_comment_context_from_filename.
 They share no code with the package.
 """
@@ -8,7 +9,9 @@ They share no code with the package.
 import csv
 import re
 import zipfile
+from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from io import BytesIO, StringIO
 
 import pytest
@@ -17,10 +20,32 @@ from crowley.grading.final import FinalGrade
 from crowley.grading.results import Result
 
 LANGUAGES = {
-    "en": ("Participant ", ".", "Identifier|Full name|Status|Group|Grade|Maximum grade"),
-    "de": ("Teilnehmer/in", ",", "ID|Vollständiger Name|Status|Gruppe|Bewertung|Bestwertung"),
-    "ja": ("参加者", ".", "ID|フルネーム|ステータス|グループ|評点|最大評点"),
+    "en": ("Participant ", ".", "Monday, 3 March 2025, 10:02 AM"),
+    "de": ("Teilnehmer/in", ",", "Montag, 3. März 2025, 10:02"),
+    "ja": ("参加者", ".", "2025年 03月 3日(月曜日) 10:02"),
 }
+HEADINGS = {
+    "id": ("Identifier", "ID", "ID"),
+    "name": ("Full name", "Vollständiger Name", "フルネーム"),
+    "status": ("Status", "Status", "ステータス"),
+    "group": ("Group", "Gruppe", "グループ"),
+    "grade": ("Grade", "Bewertung", "評点"),
+    "maximum": ("Maximum grade", "Bestwertung", "最大評点"),
+    "changeable": ("Grade can be changed", "Änderbar", "変更可能"),
+    "submitted": ("Last modified (submission)", "Geändert (Abgabe)", "更新 (提出)"),
+    "modified": ("Last modified (grade)", "Geändert (Bewertung)", "更新 (評定)"),
+    "comment": ("Feedback comments", "Kommentar", "コメント"),
+}
+LONG_AGO = datetime(2025, 3, 3, 10, 2, 30).timestamp()
+
+
+def strtotime(text):
+    """PHP reads a date in English or in digits. It takes anything else for 0."""
+    with suppress(ValueError):
+        return datetime.strptime(text, "%A, %d %B %Y, %I:%M %p").timestamp()
+    with suppress(ValueError):
+        return datetime.fromisoformat(text).timestamp()
+    return 0
 
 
 def as_csv(rows, separator=","):
@@ -30,60 +55,79 @@ def as_csv(rows, separator=","):
 
 @dataclass
 class Moodle:
-    """One assignment, with its participants as {number: (name, group)}."""
+    """One assignment, with its participants as {number: name}.
+
+    It is group work if it has groups, as {number: (name, the members' numbers)}.
+    """
 
     participants: dict
     language: str = "en"
+    groups: dict = field(default_factory=dict)
+    anonymous: bool = False
     maximum: int = 18
     grades: dict = field(default_factory=dict)
     comments: dict = field(default_factory=dict)
     files: dict = field(default_factory=dict)
 
     def __post_init__(self):
-        self.prefix, self.point, headings = LANGUAGES[self.language]
-        self.headings = [*headings.split("|"), "Changeable", "Last modified", "Comments"]
+        self.prefix, self.point, self.date = LANGUAGES[self.language]
+        place = list(LANGUAGES).index(self.language)
+        self.headings = {column: names[place] for column, names in HEADINGS.items()}
+        if self.anonymous:
+            del self.headings["name"]
+        if not self.groups:
+            del self.headings["group"]
+        self.modified = dict.fromkeys(self.grades | self.comments, LONG_AGO)
 
     def worksheet(self, separator=","):
-        def shown(number):
-            return "" if number is None else f"{number:.2f}".replace(".", self.point)
+        rows = [[self.row(n)[column] for column in self.headings] for n in self.participants]
+        return "\ufeff" + as_csv([self.headings.values(), *rows], separator)
 
-        rows = [
-            [
-                *(f"{self.prefix}{n}", name, "Submitted", group),
-                *(shown(self.grades.get(n)), shown(self.maximum), "Yes"),
-                *("Monday, 3 March 2025, 10:02", self.comments.get(n, "")),
-            ]
-            for n, (name, group) in self.participants.items()
-        ]
-        return "\ufeff" + as_csv([self.headings, *rows], separator)
+    def row(self, number):
+        def shown(points):
+            return "" if points is None else f"{points:.2f}".replace(".", self.point)
+
+        groups = (name for name, members in self.groups.values() if number in members)
+        return {
+            "id": f"{self.prefix}{number}",
+            "name": self.participants[number],
+            "status": "Submitted",
+            "group": next(groups, "Default group"),
+            "grade": shown(self.grades.get(number)),
+            "maximum": shown(self.maximum),
+            "changeable": "Yes",
+            "submitted": self.date,
+            "modified": self.date if number in self.modified else "-",
+            "comment": self.comments.get(number, ""),
+        }
 
     def upload_worksheet(self, content):
         header, *rows = csv.reader(StringIO(content.decode("utf-8-sig"), newline=""))
-        identifier, grade, modified, comment = (
-            header.index(self.headings[i]) for i in (0, 4, 7, 8)
-        )
-        for row in rows:
-            assert len(row) == len(header)
-            number = int(row[identifier].encode()[len(self.prefix.encode()) :])
+        for cells in rows:
+            by_heading = dict(zip(header, cells, strict=True))
+            row = {column: by_heading[heading] for column, heading in self.headings.items()}
+            number = int(row["id"].encode()[len(self.prefix.encode()) :])
             if number not in self.participants:
                 continue
-            if self.grades.get(number) is not None and "2025" not in row[modified]:
-                continue  # the grade in Moodle is newer
-            if text := row[grade].replace(" ", "").replace(self.point, "."):
+            if self.modified.get(number, 0) > strtotime(row["modified"]) + 60:
+                continue
+            if text := row["grade"].replace(" ", "").replace(self.point, "."):
                 value = float(re.match(r"-?\d*\.?\d*", text)[0] or 0)  # as PHP casts
-                if 0 <= value <= self.maximum:
-                    self.grades[number] = value
-            if row[comment] != self.comments.get(number, ""):
-                self.comments[number] = row[comment]
+                if 0 < value <= self.maximum:
+                    self.grades[number] = round(value, 5)  # as the database keeps it
+            if row["comment"] != self.comments.get(number, ""):
+                self.comments[number] = row["comment"]
 
     def upload_feedback(self, content):
+        groups = {number: members for number, (_, members) in self.groups.items()}
+        recipients = groups or {number: [number] for number in self.participants}
         archive = zipfile.ZipFile(BytesIO(content))
         for path in archive.namelist():
             folder, name = path.split("/")
             _, number, *plugin = folder.split("_", 4)
             if name[0] not in ".~" and plugin[:2] == ["assignsubmission", "file"]:
-                assert int(number) in self.participants
-                self.files[int(number)] = archive.read(path).decode()
+                for participant in recipients[int(number)]:
+                    self.files[participant] = archive.read(path).decode()
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """From a download to the gradebook, through stand-ins for both platforms' importers."""
 
 import shutil
+import time
 import zipfile
 from dataclasses import replace
 from io import BytesIO
@@ -47,6 +48,11 @@ def export(*arguments):
     return CliRunner().invoke(main, ["export", *map(str, arguments)])
 
 
+def upload(site, made):
+    site.upload_worksheet(made.table)
+    site.upload_feedback(zipped(made.feedback))
+
+
 def test_the_platforms_number_is_the_last_column(grades, rows):
     found = rows(grades / "grades.csv")
     assert [list(found[name].items())[-1] for name in ("Ada ONeil", "team_1")] == [
@@ -57,7 +63,7 @@ def test_the_platforms_number_is_the_last_column(grades, rows):
 
 @pytest.mark.parametrize("language", ["en", "de", "ja"])
 def test_a_week_in_moodle(grades, moodle, table, language):
-    people = {11: ("Ada O'Neil_", ""), 12: ("Bo", ""), 13: ("Cy", "")}
+    people = {11: "Ada O'Neil_", 12: "Bo", 13: "Cy"}
     comments = {11: '=1+1, "well"\nand more', 12: "Has an extension"}
     site = moodle(people, language, grades={12: 12.5, 13: 4}, comments=dict(comments))
     done = export(grades, "--moodle", table(site.worksheet()).path)
@@ -94,7 +100,7 @@ def test_a_mark_by_hand_since_the_last_run_is_exported(grades, moodle, table, tm
     copy = shutil.copytree(grades, tmp_path / "grades")
     rows = "student;exercise;points;comment\nAda ONeil;very_wide_kernel;0,5;Well argued."
     (copy / "by-hand.csv").write_text(rows)
-    site = moodle({11: ("Ada ONeil", "")})
+    site = moodle({11: "Ada ONeil"})
     export(copy, "--moodle", table(site.worksheet()).path)
     site.upload_worksheet((copy / "moodle/grades.csv").read_bytes())
     site.upload_feedback((copy / "moodle/feedback.zip").read_bytes())
@@ -104,12 +110,12 @@ def test_a_mark_by_hand_since_the_last_run_is_exported(grades, moodle, table, tm
 
 def test_a_doubtful_total_is_filled_in_and_listed(moodle, final, table):
     grade = replace(final("Cy", 4), doubts=("ran out of time",))
-    made = export_to_moodle([grade], table(moodle({4: ("Cy", "")}).worksheet()))
+    made = export_to_moodle([grade], table(moodle({4: "Cy"}).worksheet()))
     assert (made.graded, list(made.roster.remarks.values())) == (1, [["Cy (4): ran out of time"]])
 
 
 def test_the_command_refuses_what_it_cannot_use(grades, moodle, table, tmp_path):
-    worksheet = table(moodle({11: ("Ada ONeil", "")}).worksheet()).path
+    worksheet = table(moodle({11: "Ada ONeil"}).worksheet()).path
     assert export(grades, "--moodle", worksheet).exit_code == 0
     for arguments, message in [
         ([grades], "Give --moodle"),
@@ -123,13 +129,12 @@ def test_the_command_refuses_what_it_cannot_use(grades, moodle, table, tmp_path)
         assert message in done.output
 
 
-PEOPLE = {1: ("Zoë Ash", "Team_2"), 2: ("Bo Li", "Team 1"), 3: ("Bo Li", "Team 1"), 4: ("Cy", "")}
+PEOPLE = {1: "Zoë Ash", 2: "Bo Li", 3: "Bo Li", 4: "Cy"}
 
 
 @pytest.mark.parametrize(
     ("handed_in", "expected", "remark"),
     [
-        ([("Team 1", 1), ("Team 2", 2, 9)], {1: 18, 2: 6, 3: 6}, "Cy (4)"),
         ([("Participant", 3), ("Participant", 4, 0)], {3: 6, 4: 0}, "Bo Li (2)"),
         ([("Bo Li (2)", 2), ("Bo Li (3)", "", 9)], {2: 6, 3: 18}, "Cy (4)"),
         ([("ash_zoe",), ("Bo Li",)], {1: 6}, "ash_zoe as Zoë Ash (1)"),
@@ -138,30 +143,93 @@ PEOPLE = {1: ("Zoë Ash", "Team_2"), 2: ("Bo Li", "Team 1"), 3: ("Bo Li", "Team 
         ([("Zoë Ash", 1), ("Cy", 4), ("cy",)], {1: 6}, "Cy (4): Cy and cy"),
         ([("Zoë Ash", 1, 10), ("Cy", 4, None)], {1: 18}, "Cy (4): awaiting marks"),
     ],
-    ids=[
-        "groups",
-        "anonymous",
-        "namesakes",
-        "by name",
-        "wrong number",
-        "renamed",
-        "twice",
-        "bonus",
-    ],
+    ids=["anonymous", "namesakes", "by name", "wrong number", "renamed", "twice", "bonus"],
 )
 def test_who_gets_which_grade_in_moodle(moodle, final, table, handed_in, expected, remark):
     site = moodle(PEOPLE)
     made = export_to_moodle([final(*student) for student in handed_in], table(site.worksheet()))
-    site.upload_worksheet(made.table)
-    site.upload_feedback(zipped(made.feedback))
+    upload(site, made)
     assert site.grades == expected
     assert site.files.keys() == expected.keys()
     assert any(remark in names for names in made.roster.remarks.values())
 
 
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("anonymous", [False, True])
+@pytest.mark.parametrize(
+    "groups",
+    [
+        {2: ("Team_2", [1]), 1: ("Team 1", [2, 3])},
+        {70: ("Team 1.1", [1]), 71: ("Team 11", [2, 3])},
+        {1: ("Zoë Ash", [1]), 4: ("Blue", [2, 3])},
+    ],
+    ids=["members' numbers", "like names", "named after its member"],
+)
+def test_each_member_gets_their_own_groups_feedback(
+    moodle, final, table, language, anonymous, groups
+):
+    site = moodle(PEOPLE, language, groups, anonymous)
+    (first, one), (second, two) = ((name.replace("_", " "), n) for n, (name, _) in groups.items())
+    made = export_to_moodle([final(first, one, 9), final(second, two)], table(site.worksheet()))
+    upload(site, made)
+    assert site.grades == {1: 18, 2: 6, 3: 6}
+    assert site.files == {n: f"<p>For {first if n == 1 else second}</p>" for n in (1, 2, 3)}
+
+
+@pytest.mark.parametrize(
+    ("language", "handed_in", "graded", "sent"),
+    [
+        ("en", [("Zoë Ash",)], {1}, set()),
+        ("de", [("Blue",)], {2, 3}, set()),
+        ("de", [("Red", 4), ("Default group",)], {1, 4}, {1}),
+    ],
+)
+def test_group_work_without_its_number_goes_to_no_other_group(
+    moodle, final, table, language, handed_in, graded, sent
+):
+    site = moodle(PEOPLE, language, {4: ("Red", [1]), 1: ("Blue", [2, 3])})
+    made = export_to_moodle([final(*work) for work in handed_in], table(site.worksheet()))
+    upload(site, made)
+    assert site.grades.keys() == graded
+    assert site.files.keys() == sent
+    assert any("group's number" in heading for heading in made.roster.remarks)
+
+
+@pytest.mark.parametrize(("language", "word"), [("en", "Participant"), ("de", "Teilnehmer/in")])
+@pytest.mark.parametrize("numbers", [[1], [1, 2]])
+def test_anonymous_marking_has_no_names(moodle, final, table, language, word, numbers):
+    site = moodle(dict.fromkeys([*numbers, 9], "Secret"), language, anonymous=True)
+    grades = [final(word.replace("/", ""), number) for number in numbers]
+    made = export_to_moodle(grades, table(site.worksheet()))
+    upload(site, made)
+    assert site.grades == dict.fromkeys(numbers, 6)
+    assert list(site.files) == numbers
+    assert list(made.roster.remarks.values()) == [[f"{word} (9)"]]
+
+
+@pytest.mark.parametrize("language", ["en", "de", "ja"])
+def test_a_grade_is_replaced_unless_it_changed_after_the_download(moodle, final, table, language):
+    comments = dict.fromkeys(PEOPLE, "Came on 3.3.2025 at 10:15")
+    site = moodle(PEOPLE, language, grades={1: 2, 2: 2}, comments=dict(comments))
+    worksheet = table(site.worksheet())
+    site.modified[2] = time.time() + 600
+    grades = [final("Zoë Ash", 1), final("Bo Li", 2), final("Cy", 4)]
+    upload(site, export_to_moodle(grades, worksheet))
+    assert site.grades == {1: 6, 2: 2, 4: 6}
+    assert site.comments == comments
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_grade_of_zero_arrives(moodle, final, table, language):
+    site = moodle(PEOPLE, language, grades={4: 5})
+    grades = [final("Zoë Ash", 1, 0), final("Cy", 4, 0)]
+    upload(site, export_to_moodle(grades, table(site.worksheet())))
+    assert site.grades == {1: 0, 4: 0}
+
+
 def test_a_worksheet_that_excel_saved_in_another_language(moodle, final, table):
     site = moodle(PEOPLE, grades={4: 12.5})
-    text = "Week 5;;\r\n" + site.worksheet(";")[1:].replace(".", ",") + "Total;;;;12,5;72\r\n"
+    text = "Week 5;;\r\n" + site.worksheet(";")[1:].replace(".", ",") + "Total;;;12,5;72\r\n"
     site.upload_worksheet(
         export_to_moodle([final("Zoë Ash", 1, 0.25)], table(text, "cp1252")).table
     )
