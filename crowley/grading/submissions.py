@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..platforms import Label, labels, names_a_student
-from .archives import WORK_FILE, Entry, entries_of
+from .archives import Entry, entries_of
+from .downloads import one_assignment
+from .layout import owners_of
 from .results import listed
-
-_WORKBOOK_FOLDERS = {"workbook", "exercises", "notebooks", "solutions"}
 
 
 @dataclass
@@ -29,8 +28,8 @@ def class_submissions(path: Path) -> Iterator[tuple[list[Submission], list[str]]
     """Yield a class's submissions, sorted by student, and what to tell the teacher about them."""
     with entries_of(path) as entries:
         found: dict[tuple[str, str], Submission] = {}
-        entries, strays = _unwrapped(list(_out_of_wrappers(entries)))
-        owners = _owners(entries)
+        entries, strays = one_assignment(path, entries)
+        owners = owners_of(entries)
         for entry in sorted(entries, key=lambda entry: entry.parts):
             if not (label := owners.get(entry.parts[0])):
                 strays.append(entry.name)
@@ -69,51 +68,3 @@ def one_submission(path: Path) -> Iterator[Submission]:
     with entries_of(path) as entries:
         files = [entry for entry in entries if entry.open]
         yield Submission(path.resolve().stem, sorted(files, key=lambda entry: entry.parts))
-
-
-def _owners(entries: list[Entry]) -> dict[str, Label]:
-    """Return whose each file and folder at the top is. A stray file is left out."""
-    files = {entry.name for entry in entries if entry.open and len(entry.parts) == 1}
-    folders = {entry.parts[0] for entry in entries} - files
-    plain = {name: Label(name) for name in folders}
-    plain |= {name: Label(loose[1]) for name in files if (loose := WORK_FILE.fullmatch(name))}
-    return plain | labels(files, folders)
-
-
-def _out_of_wrappers(entries: list[Entry]) -> Iterator[Entry]:
-    """Where a name says whose a file is, the folders above it only wrap a download."""
-    wrappers: set[tuple[str, ...]] = {()}
-    for entry in entries:
-        depth = next((d for d, part in enumerate(entry.parts) if names_a_student(part)), 0)
-        wrappers.update(entry.parts[:d] for d in range(depth + 1))
-    for entry in entries:
-        depth = max(d for d in range(len(entry.parts) + 1) if entry.parts[:d] in wrappers)
-        if entry.parts[depth:]:
-            yield replace(entry, parts=entry.parts[depth:])
-
-
-def _unwrapped(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
-    """Drop folders that only wrap the class. Return its entries, and the files that lay outside."""
-    inside, strays = entries, list[str]()
-    while True:
-        owners = _owners(inside)
-        below = [
-            replace(entry, parts=entry.parts[1:])
-            for entry in inside
-            if entry.parts[0] in owners and entry.parts[1:]
-        ]
-        if len(owners) != 1 or not below or any(map(names_a_student, owners)):
-            return entries, []
-        strays += [entry.name for entry in inside if entry.parts[0] not in owners]
-        inside = below
-        if _is_class(inside):
-            return inside, strays
-
-
-def _is_class(entries: list[Entry]) -> bool:
-    """Tell the inside of a wrapper from the folder of a class's only student."""
-    work = {e.parts[0] for e in entries if e.open and WORK_FILE.fullmatch(e.parts[-1])}
-    notebooks = {name for name in work if ".ipynb" in name.lower()}
-    students = work - notebooks - _WORKBOOK_FOLDERS
-    numbered = any(label.id for label in _owners(entries).values())
-    return numbered or len(students) > max(1, len(notebooks))
