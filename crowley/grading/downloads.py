@@ -67,11 +67,12 @@ def one_assignment(path: Path, entries: list[Entry]) -> tuple[list[Entry], list[
     downloads = _downloads(bundles, others=len({o.id for o in owners.values() if o.id}))
     _refuse_repeats(path, downloads)
 
-    for section in downloads:
-        if section.named_as_download and len(section.students) > 1:
-            inside, outside = _opened(section.entries)
-            closed = set(section.entries)
-            entries = [entry for entry in entries if entry not in closed] + inside
+    sections = [bundle for bundle in downloads if bundle.named_as_download]
+    if any(len(section.students) > 1 for section in sections):
+        opened = {entry for section in sections for entry in section.entries}
+        entries = [entry for entry in entries if entry not in opened]
+        for inside, outside in (_opened(section.entries) for section in sections):
+            entries += inside
             strays += outside
     entries, more_strays = class_level(entries)
     return entries, strays + more_strays

@@ -117,6 +117,10 @@ def test_sections_are_one_class(students, form, download):
     assert students(files) == [*NAMES, "Dee", "Eve"]
 
 
+def test_a_late_download_may_hold_one_student(students):
+    assert students(as_zip("a", moodle(2)) | as_zip("b", moodle(4, ["Dee"]))) == [*NAMES, "Dee"]
+
+
 def test_sections_may_share_a_name(students):
     files = as_zip("a", moodle(2)) | as_zip("b", moodle(4, ["Ada", "Dee"]))
     assert students(files) == ["Ada (200)", "Ada (400)", "Bo", "Cy", "Dee"]
