@@ -23,12 +23,12 @@ def running_lab(folder, *command):
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    with log.open("w") as output:
+    with log.open("wb") as output:
         server = subprocess.Popen(
             [*command, "lab", folder / "my wörkbook", *options],
             stdout=output,
             stderr=output,
-            env=os.environ | settings,
+            env=os.environ | settings | {"PYTHONIOENCODING": "utf-8"},  # on Windows, it is cp1252
             cwd=folder,
         )
     try:

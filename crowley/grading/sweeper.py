@@ -50,7 +50,8 @@ def _start() -> Path:
 def kill_started_in(folder: str) -> None:
     """Kill the workers whose scratch is in this folder, and whatever they started."""
     for process in psutil.process_iter():
-        with suppress(psutil.Error, OSError):
+        # On macOS, psutil 7.2.2 raises SystemError for some processes that it may not read.
+        with suppress(psutil.Error, OSError, SystemError):
             if Path(process.environ().get(MARKER, "")).is_relative_to(folder):
                 process.kill()
 

@@ -47,9 +47,13 @@ def search_apart(program: Program, targets: Targets) -> Any:
 
 
 def _within_limits(process: psutil.Process) -> bool:
-    family = [process, *process.children()]  # on Windows, a venv's Python starts the real one
-    seconds = sum(member.cpu_times().user + member.cpu_times().system for member in family)
-    memory = sum(member.memory_info().rss for member in family)
+    """A process that has just ended cannot be measured on macOS. Its reply is still to be read."""
+    try:
+        family = [process, *process.children()]  # on Windows, a venv's Python starts the real one
+        seconds = sum(member.cpu_times().user + member.cpu_times().system for member in family)
+        memory = sum(member.memory_info().rss for member in family)
+    except (psutil.Error, OSError):
+        return True
     return seconds < CPU_SECONDS and memory < MEMORY_MB << 20
 
 

@@ -1,8 +1,10 @@
 """What the search says for each kind of slip, and that it leaves no trace."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 
 from crowleylib.checks import Function
@@ -157,17 +159,36 @@ def test_an_edit_that_only_now_reaches_a_file_is_refused(verdict_on, in_process,
     assert kept.exists()
 
 
+ONLY_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
+
+
 @pytest.mark.parametrize(
     "trap",
     [
         "n = 0\n    while n < 3:\n        try: n += 1\n        except Exception: pass",
-        "n = 10**9 - 10**9 + 9; big = n ** (n * 10**8 * 0)",
-        "big = np.ones(10**10 - 10**10 + 1)",
+        pytest.param("n = 10**9 - 10**9 + 9; big = n ** (n * 10**8 * 0)", marks=ONLY_LINUX),
+        pytest.param("big = np.ones(10**10 - 10**10 + 1)", marks=ONLY_LINUX),
     ],
 )
 def test_edits_that_would_loop_or_fill_the_memory_are_dropped(verdict_on, in_process, trap):
     code = WHILE.replace("i = 0", f"i = 0\n    {trap}").replace("return i", "return x")
     assert verdict_on(RANK, code).line == f"line {len(code.splitlines())}"
+
+
+@pytest.mark.parametrize("limit", ["CPU_SECONDS", "MEMORY_MB"])
+def test_a_search_past_a_limit_is_ended(verdict_on, monkeypatch, limit):
+    monkeypatch.setattr(apart, limit, 0)
+    verdict = verdict_on(RANK, FOR.replace("<=", "<"))
+    assert (verdict.status, verdict.line) == (Status.WRONG_VALUE, "")
+
+
+@pytest.mark.parametrize("error", [psutil.ZombieProcess, psutil.NoSuchProcess, psutil.AccessDenied])
+def test_a_search_that_ends_while_it_is_measured_still_counts(verdict_on, monkeypatch, error):
+    def as_on_macos(process):
+        raise error(process.pid)
+
+    monkeypatch.setattr(psutil.Process, "memory_info", as_on_macos)
+    assert verdict_on(RANK, FOR.replace("<=", "<")).line == "line 3"
 
 
 def test_a_search_that_hangs_is_ended(verdict_on, monkeypatch):
