@@ -3,19 +3,18 @@
 Judging is kept apart, in `judging`, so that a grader can do it outside the student's process.
 """
 
-import dis
-import inspect
 import re
 import traceback
 import warnings
 from collections.abc import Container, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
 
+from .blank import is_blank
 from .exercise import Case
 from .places import error_place, why_none
 from .plain import figure_of, plain
@@ -45,7 +44,7 @@ def attempt(
     are no misspellings of this one.
     """
     answer = namespace.get(name)
-    if _is_blank(answer):
+    if is_blank(answer):
         return _near_name(namespace, name, other_names)
     if cases is None or figure_of(answer):
         return [outcome(lambda: answer, ())]
@@ -102,25 +101,17 @@ def well_formed(outcomes: Any, cases: Sequence[Case] | None) -> bool:
     return len(forms) == len(cases or [None]) and all(form in calls for form in forms)
 
 
-def _is_blank(answer: Any) -> bool:
-    if isinstance(answer, str):
-        return not answer.strip(" .…\n\t")
-    if not inspect.isfunction(answer):
-        return answer is None or answer is ...
-    idle = ("RESUME", "NOP", "RETURN_VALUE")
-    return all(
-        step.opname in idle or (step.opname.endswith("_CONST") and step.argval is None)
-        for step in dis.get_instructions(answer)
-    )
-
-
 def _near_name(namespace: Mapping[str, Any], name: str, others: Container[str]) -> list[Outcome]:
-    defined = {
-        key.lower(): key
+    def likeness(key: str) -> float:
+        return SequenceMatcher(None, key.lower(), name.lower()).ratio()
+
+    near = [
+        key
         for key, value in namespace.items()
         if isinstance(key, str)
+        and key not in others
         and re.findall(r"\d+", key) == re.findall(r"\d+", name)
-        and not _is_blank(value)
-    }
-    near = (defined[key] for key in get_close_matches(name.lower(), defined, cutoff=0.85))
-    return next(([{"near": key}] for key in near if key not in others), [])
+        and likeness(key) >= 0.85
+        and not is_blank(value)
+    ]
+    return [{"near": max(near, key=likeness)}] if near else []

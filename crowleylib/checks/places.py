@@ -5,6 +5,7 @@ import io
 import linecache
 import sys
 import traceback
+import warnings
 from contextlib import redirect_stdout, suppress
 from copy import deepcopy
 from types import CodeType, FrameType
@@ -99,13 +100,18 @@ def _last_line(answer: Any, case: Case) -> int:
 
 def definition_of(code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
     """Return the syntax tree of a function, or None if its source is not to be had."""
-    try:
-        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-    except (SyntaxError, ValueError, RecursionError):
-        return None
-    for node in ast.walk(tree):
+    for node in ast.walk(syntax_tree(code.co_filename)):
         if isinstance(node, ast.FunctionDef | ast.Lambda):
             first = [*getattr(node, "decorator_list", ()), node][0].lineno
             if (first, getattr(node, "name", "<lambda>")) == (code.co_firstlineno, code.co_name):
                 return node
     return None
+
+
+def syntax_tree(filename: str) -> ast.Module:
+    """Return the tree of a cell or a file. It is empty if the source is not to be had."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they were shown when the cell ran
+            return ast.parse("".join(linecache.getlines(filename)))
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.parse("")
