@@ -15,18 +15,18 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     env:
-      COLAB_PYTHON: python3.12
+      COLAB_PYTHON: python3.13
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.14"]
+        python: ["3.11", "3.14", "3.15"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           # The last one is the default.
           python-version: |
-            3.12
+            3.13
             ${{ matrix.python }}
       - name: With the pinned versions
         if: github.event_name != 'schedule'
@@ -36,3 +36,29 @@ jobs:
         run: bash .ci/run
         env:
           CONSTRAINTS: ""
+
+  # The checker, a sheet, and the way from a download to the gradebook.
+  other-systems:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: python -m pip install -c constraints.txt -e ".[test]"
+      - run: >-
+          python -m pytest -n auto --dist loadfile
+          tests/checks exercises/05_*.ipynb solutions/05_*.ipynb
+          tests/crowley/test_{downloads,spreadsheets,submissions,sweeper}.py
+          tests/crowley/platforms/test_export.py
+      - name: The rest of the command
+        if: runner.os == 'macOS'
+        run: python -m pytest -n auto --dist loadfile tests/crowley

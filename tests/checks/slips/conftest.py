@@ -1,5 +1,7 @@
 """Cells as IPython runs them, and the search in this process, which spares starting another."""
 
+import sys
+
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
@@ -24,4 +26,6 @@ def verdict_on():
 
 @pytest.fixture
 def in_process(monkeypatch):
-    monkeypatch.setattr("crowleylib.checks.slips.apart.search_apart", search)
+    """Only Linux limits an edit's time and memory here. Elsewhere the search keeps its process."""
+    if sys.platform == "linux":
+        monkeypatch.setattr("crowleylib.checks.slips.apart.search_apart", search)
