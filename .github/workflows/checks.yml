@@ -19,7 +19,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.14", "3.15"]
+        python: ["3.11", "3.14"]
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v7
@@ -36,6 +36,17 @@ jobs:
         run: bash .ci/run
         env:
           CONSTRAINTS: ""
+
+  # uv installs this one on a machine that has no Python.
+  newest-python:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.15"
+      - run: make test
 
   # The checker, a sheet, and the way from a download to the gradebook.
   other-systems:
