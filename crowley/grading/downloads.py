@@ -11,7 +11,7 @@ from typing import Self
 from ..platforms import Label, names_a_student
 from .archives import WORK_FILE, Entry, unzipped
 from .layout import WORKBOOK_FOLDERS, class_level, owners_of, unwrapped
-from .limits import Refused
+from .limits import ZIP_ENTRIES, Refused
 from .results import listed
 
 # What a teacher calls a download, and nobody is called: week 2, HW_03, Section B, 2026-10-05.
@@ -20,6 +20,8 @@ _DOWNLOAD_NAME = re.compile(
     r"[\W_]*(\d{1,2}|[A-Z])|\d{4}-\d\d-\d\d"
 )
 _SHEET_NAME = re.compile(r"(\d\d[a-z]?)(_\D.*|\.ipynb)?")
+_DEPTH = 10
+"""Deeper files show no download, and a zip may have paths that take minutes to sort out."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,8 @@ class Bundle:
     @classmethod
     def of(cls, entries: list[Entry]) -> Self:
         name = entries[0].parts[0]
-        work = _work(_opened(entries)[0])
+        near = [entry for entry in _work(_contents(entries)) if len(entry.parts) <= _DEPTH]
+        work, _ = class_level(near[:ZIP_ENTRIES])
         owners = owners_of(work).values()
         students = {owner for owner in owners if owner.id or _may_be_a_student(owner.student)}
         sheets = {match[1] for entry in work if (match := _SHEET_NAME.fullmatch(entry.parts[-1]))}
@@ -71,7 +74,8 @@ def one_assignment(path: Path, entries: list[Entry]) -> tuple[list[Entry], list[
     if any(len(section.students) > 1 for section in sections):
         opened = {entry for section in sections for entry in section.entries}
         entries = [entry for entry in entries if entry not in opened]
-        for inside, outside in (_opened(section.entries) for section in sections):
+        for section in sections:
+            inside, outside = class_level(_contents(section.entries))
             entries += inside
             strays += outside
     entries, more_strays = class_level(entries)
@@ -82,13 +86,13 @@ def _work(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.open and WORK_FILE.fullmatch(entry.parts[-1])]
 
 
-def _opened(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
-    """Return a bundle's contents as a class, and its stray files. A lone zip is looked into."""
+def _contents(entries: list[Entry]) -> list[Entry]:
+    """Return what is in a bundle. If its only work is a zip, return what is in that."""
     inside = [replace(entry, parts=entry.parts[1:]) for entry in entries if entry.parts[1:]]
     inside = inside or entries
     if len(work := _work(inside)) == 1 and not any(map(names_a_student, work[0].parts)):
-        inside = _members(work[0]) or inside
-    return class_level(inside)
+        return _members(work[0]) or inside
+    return inside
 
 
 def _members(entry: Entry) -> list[Entry]:

@@ -155,9 +155,10 @@ def test_students_who_did_different_sheets_are_a_class(students):
         zipped(moodle(4)),
         zipped(as_folder("week2", canvas(2)) | as_folder("week4", canvas(4))),
         zipped(as_zip("week2", moodle(2)) | as_zip("week4", moodle(4))),
+        zipped({"d/" * 20_000 + f"{n}.ipynb": b"" for n in range(3)}),
         b"PK",
     ],
-    ids=["a download", "two folders", "two zips", "broken"],
+    ids=["a download", "two folders", "two zips", "deep", "broken"],
 )
 def test_one_students_odd_zip_stops_nobody(students, download, odd):
     (ada, _), *others = download(2).items()
