@@ -4,14 +4,13 @@ import csv
 import locale
 import re
 from codecs import BOM_UTF8
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from io import BytesIO, StringIO
 from typing import Self
 
 from bs4 import UnicodeDammit
-from clevercsv.consistency import ConsistencyDetector
-from clevercsv.dialect import SimpleDialect
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from .numbers import is_number
@@ -57,16 +56,23 @@ def read(
     text = re.sub("\r(?!\n)", "\n", decoded.unicode_markup or "")  # an old Mac's line ends
     if "\0" in text:
         raise ValueError("The file is not plain text, since it has NUL bytes. Save it as CSV.")
-    return SeparatedText(text, _best_separator(text[:_SAMPLE_LENGTH], separators))
+    samples = [SeparatedText(text[:_SAMPLE_LENGTH], separator) for separator in separators]
+    return SeparatedText(text, max(samples, key=_fit).separator)
 
 
-def _best_separator(sample: str, separators: str) -> str:
-    """The right one gives rows of equal length, whose cells look like numbers, words or dates."""
-    dialects = [SimpleDialect(separator, '"', "") for separator in separators]
-    scores = ConsistencyDetector(skip=False).compute_consistency_scores(sample, dialects)
-    fit = {dialect.delimiter: scores[dialect].Q or 0 for dialect in dialects}
+def _fit(sample: SeparatedText) -> float:
+    """The right separator gives rows of equal length, and leaves no other separator in a cell.
+
+    `csv.Sniffer` is misled by a title above the header, and by decimal commas.
+    """
+    rows = [row for row in sample.rows() if len(row) > 1]
+    cells = [cell for row in rows for cell in row]
+    if not cells:
+        return 0
+    equally_long = max(Counter(map(len, rows)).values())
+    clean = sum(is_number(cell) or not re.search(r'[;\t|"]|\S,\S', cell) for cell in cells)
     # Spaces also stand between words, so they must fit twice as well as another separator.
-    return max(separators, key=lambda mark: fit[mark] / (2 if mark == " " else 1))
+    return equally_long * (1 + clean / len(cells)) / (2 if sample.separator == " " else 1)
 
 
 def _sheet(content: bytes, name: str | None) -> CalamineSheet:

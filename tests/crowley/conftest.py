@@ -71,6 +71,8 @@ def command():
 @pytest.fixture(scope="session")
 def crowley(command):
     def run(*arguments, succeeds=True, **options):
+        if sys.platform == "win32" and arguments[0] == "grade":
+            arguments += ("--unconfined",)
         done = subprocess.run(
             [*command, *map(str, arguments)],
             capture_output=True,
