@@ -17,6 +17,8 @@ from .numbers import is_number
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SAMPLE_LENGTH = 20_000
+_BADLY_SPLIT = re.compile(r'[\t|"]|[,;]\S|^-?[\d.]+ | -?[\d.]+$')
+"""A separator or a quote within a cell, or a number with a space beside it."""
 
 
 class SheetChoiceError(ValueError):
@@ -70,9 +72,9 @@ def _fit(sample: SeparatedText) -> float:
     if not cells:
         return 0
     equally_long = max(Counter(map(len, rows)).values())
-    clean = sum(is_number(cell) or not re.search(r'[;\t|"]|\S,\S', cell) for cell in cells)
+    clean = sum(is_number(cell) or not _BADLY_SPLIT.search(cell) for cell in cells) / len(cells)
     # Spaces also stand between words, so they must fit twice as well as another separator.
-    return equally_long * (1 + clean / len(cells)) / (2 if sample.separator == " " else 1)
+    return equally_long * (0.1 + clean) / (2 if sample.separator == " " else 1)
 
 
 def _sheet(content: bytes, name: str | None) -> CalamineSheet:
