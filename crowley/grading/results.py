@@ -131,6 +131,8 @@ class SheetResult:
     file: str
     marks: list[Mark]
     mishaps: list[str]
+    versions: int = 1
+    """How many different files were run for it."""
 
     @property
     def points(self) -> float:

@@ -35,7 +35,7 @@ def standing(result: Result, sheets: Sheets | Outline) -> Standing:
     """Return whether the student's total is known and certain."""
     if not result.sheets:
         return Standing.NOT_GRADED
-    if result.faults and any(sheet not in result.sheets for sheet in sheets):
+    if result.faults and not result.released and any(s not in result.sheets for s in sheets):
         return Standing.PARTLY_GRADED
     if result.awaiting:
         return Standing.AWAITING

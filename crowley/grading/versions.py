@@ -62,6 +62,7 @@ def best_of(sheet: Sheet, candidates: list[SheetResult]) -> tuple[SheetResult, l
     best, *others = sorted(candidates, key=_merit, reverse=True)
     if not others:
         return best, []
+    best.versions = len(candidates)
     rest = ", ".join(f"{other.file} ({other.points})" for other in others)
     notes = [f"for {sheet.name}, took {best.file} ({best.points} points) over {rest}"]
     for place, exercise in enumerate(sheet):

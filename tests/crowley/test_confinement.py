@@ -188,7 +188,7 @@ def test_on_macos_the_profile_allows_only_what_is_listed(tmp_path, monkeypatch):
     tool = tmp_path / "sandbox-exec"
     tool.write_text(SANDBOX_EXEC.format(python=sys.executable, log=str(tmp_path / "log")))
     tool.chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(os, "defpath", str(tmp_path))
     odd = tmp_path / 'a") (allow default'
     Seatbelt.tried(Readable([odd], []))
     profile, parameters = json.loads((tmp_path / "log").read_bytes())

@@ -1,5 +1,6 @@
 """The two places where a system can confine a worker: around its command, and within it."""
 
+import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,7 +26,12 @@ class Confinement:
         with TemporaryDirectory() as scratch:
             box = Path(scratch).resolve()
             try:
-                done = subprocess.run(self.command(command, box), cwd=box, capture_output=True)
+                done = subprocess.run(
+                    self.command(command, box),
+                    cwd=box,
+                    env={"PATH": os.defpath},
+                    capture_output=True,
+                )
             except OSError as error:
                 return str(error)
         said = done.stderr.decode(errors="replace").strip()

@@ -40,7 +40,9 @@ class Landlock(Confinement):
             from . import system_calls  # noqa: F401
         except (RuntimeError, OSError) as error:
             raise Unavailable("the library libseccomp is not installed") from error
-        return cls(readable, not cls(readable, own_shared_memory=True).refusal(["true"]))
+        # The temporary folder may itself lie in /dev/shm, where the new one would hide it.
+        refusal = cls(readable, own_shared_memory=True).refusal(["sh", "-c", 'test -d "$(pwd -P)"'])
+        return cls(readable, own_shared_memory=not refusal)
 
     def command(self, command: Sequence[str], box: Path) -> list[str]:
         if not self.own_shared_memory:

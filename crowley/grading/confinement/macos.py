@@ -28,7 +28,7 @@ class Seatbelt(Confinement):
     @classmethod
     def tried(cls, readable: Readable) -> Self:
         confinement = cls(readable)
-        if refusal := confinement.refusal([sys.executable, "-c", "import numpy"]):
+        if refusal := confinement.refusal([sys.executable, "-c", "import ctypes, ssl"]):
             raise Unavailable(f"sandbox-exec could not start Python ({refusal})")
         return confinement
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...grading.outline import Outline
 from ...grading.results import Result
-from ...grading.tables import status
+from ...grading.tables import Standing, status
 from .. import Delivery, Label, Request
 
 
@@ -44,11 +44,17 @@ def _results_of(result: Result, request: Request) -> dict[str, Any]:
             test: dict[str, Any] = {"name": f"{name}: {exercise.name}", "visibility": shown[name]}
             if exercise.by_hand:  # Gradescope's own manual grading gives these points
                 output = f"{output.strip()}\nYour teacher gives up to {exercise.points:g} for it."
+            elif mark and mark.doubt:  # Gradescope can hold no total, but takes another upload
+                output = (
+                    f"This earns nothing, since {mark.doubt}. Hand in only your own final file."
+                )
+                test |= {"score": 0, "max_score": exercise.points}
             else:
                 test |= {"score": mark.points if mark else 0, "max_score": exercise.points}
             tests.append({**test, "output": output.strip(), "output_format": "text"})
     mishaps = [f"{s.file}: {mishap}" for s in result.sheets.values() for mishap in s.mishaps]
-    output = "\n".join([status(result, counted), *dict.fromkeys(mishaps)])
+    summary = status(result, counted).removeprefix(f"{Standing.HELD}; ")
+    output = "\n".join([summary, *dict.fromkeys(mishaps)])
     if withheld := set(shown.values()) - {"visible"}:
         # The status can hold points, and an error's message whatever the student's code has read.
         tests.append(
@@ -70,4 +76,12 @@ def _receipt(result: Result, counted: Outline) -> str:
         f"{name}: {'received' if name in result.sheets else 'not found in your files'}."
         for name in counted
     ]
-    return "\n".join([*lines, *result.faults, "Your results will be shown later."])
+    return "\n".join(
+        [*lines, *result.faults, *_several_files(result), "Your results will be shown later."]
+    )
+
+
+def _several_files(result: Result) -> list[str]:
+    """It must not depend on whether an answer is right, or an upload would reveal that."""
+    warning = "Hand in one file for each sheet. A letter or number that differs between files earns nothing."
+    return [warning] if any(sheet.versions > 1 for sheet in result.sheets.values()) else []

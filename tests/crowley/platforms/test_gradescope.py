@@ -32,6 +32,20 @@ def test_gradescope_results(tmp_path, sheet, lay_out, crowley):
     assert {test["visibility"] for test in results["tests"]} == {"visible"}
 
 
+def test_trying_each_letter_earns_nothing_and_reveals_nothing(tmp_path, sheet, lay_out, crowley):
+    def results(letters):
+        files = {f"{letters}/{c}.ipynb": sheet().swap('= "c"', f'= "{c}"') for c in letters}
+        lay_out(tmp_path, files)
+        options = ["--gradescope", "results.json", "--visibility", "after_published"]
+        crowley("grade", letters, *options, cwd=tmp_path)
+        return json.loads((tmp_path / "results.json").read_bytes())
+
+    with_the_right_one, without = results("ac"), results("ab")
+    assert with_the_right_one["score"] == without["score"] == 8
+    assert with_the_right_one["output"] == without["output"]
+    assert "one file for each sheet" in without["output"]
+
+
 EXAM = """
 from pathlib import Path
 from crowleylib.checks import Choice, Value, Written
