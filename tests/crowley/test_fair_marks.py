@@ -225,7 +225,7 @@ def test_on_a_published_sheet_a_slip_costs_once_and_the_solution_is_held(tmp_pat
 
 
 def test_hanging_cells_leave_time_for_the_answers(tmp_path, lay_out, monkeypatch):
-    """On this clock, time passes only while a cell hangs. 20 times 30 s would overrun the budget."""
+    """On this clock, time passes only while a cell hangs. 40 times 30 s is past the budget."""
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
 
     def ask(self, order, seconds):

@@ -83,5 +83,8 @@ def _receipt(result: Result, counted: Outline) -> str:
 
 def _several_files(result: Result) -> list[str]:
     """It must not depend on whether an answer is right, or an upload would reveal that."""
-    warning = "Hand in one file for each sheet. A letter or number that differs between files earns nothing."
+    warning = (
+        "Hand in one file for each sheet. "
+        "A letter or a number that differs between your files earns nothing."
+    )
     return [warning] if any(sheet.versions > 1 for sheet in result.sheets.values()) else []
