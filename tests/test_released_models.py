@@ -1,4 +1,4 @@
-"""Models that version 0.1.0 pickled work in full. `tools/pickle_models.py` made the fixture."""
+"""Models that a release pickled work in full. `tools/pickle_models.py` made the fixtures."""
 
 import lzma
 import pickle
@@ -13,8 +13,8 @@ import crowleylib as cl
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:.*covariance is singular")
 
-FIXTURE = Path(__file__).parent / "released" / "models-0.1.0.pickle.xz"
-RECORDS = pickle.loads(lzma.decompress(FIXTURE.read_bytes()))
+FIXTURES = sorted(Path(__file__).parent.glob("released/models-*.pickle.xz"))
+RECORDS = [each for path in FIXTURES for each in pickle.loads(lzma.decompress(path.read_bytes()))]
 FITTED = [record for record in RECORDS if record["y"] is not None]
 
 
@@ -58,7 +58,7 @@ def test_they_draw_samples_and_give_rules_as_new_models_do():
         if isinstance(getattr(old, "density", None), cl.NormalDensity) and hasattr(old, "priors_"):
             assert_array_equal(cl.quadratic_rule(old)(X) > 0, record["answers"]["predict"])
             rules += 1
-    assert rules == 35
+    assert rules == 35 * len(FIXTURES)
 
 
 def test_a_pickled_rule_keeps_its_shape_and_its_source():

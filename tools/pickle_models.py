@@ -2,7 +2,7 @@
 
 Run it with the release's own code first on the path:
 
-    PYTHONPATH=path/to/release python tools/pickle_models.py tests/released/models-0.1.0.pickle.xz
+    PYTHONPATH=path/to/release python tools/pickle_models.py tests/released/models-0.2.0.pickle.xz
 """
 
 import lzma
@@ -41,6 +41,7 @@ def models() -> Iterator[tuple[Any, Any, Any]]:
         cl.VariableCellDensity(min_count=2),
         *(cl.KernelDensity(kernel, 5) for kernel in KERNELS),
         cl.KernelDensity("cone", "sheather-jones"),
+        *(cl.KernelDensity(kernel, 2, bounds=(0, None)) for kernel in ("gaussian", "sphere")),
         cl.NeighborsDensity(3, unbiased=True),
         *(cl.NormalDensity(form) for form in FORMS),
         cl.NormalDensity(ddof=1, shrinkage=0.2),
@@ -54,6 +55,15 @@ def models() -> Iterator[tuple[Any, Any, Any]]:
         alone = densities if name in ("plain", "one feature") else []
         for model in [*alone, *classifiers, cl.NeighborsClassifier(3)]:
             yield model.fit(table, y), table, y
+    incomplete = np.where(X[:, 2:4] == 3, np.nan, X[:, :2])
+    for density in cl.NormalDensity("diagonal"), cl.IndependentDensity(cl.KernelDensity()):
+        yield (
+            cl.BayesClassifier(density, missing="marginalize").fit(incomplete, y),
+            incomplete,
+            None,
+        )
+    decimals = np.float32(X[:, :2] / 10)
+    yield cl.BayesClassifier(cl.CategoricalDensity()).fit(decimals, y), decimals, None
     for table in tables["plain"], tables["a constant"]:
         rule = cl.quadratic_rule(cl.BayesClassifier(cl.NormalDensity()).fit(table, y))
         yield from ((each, table, None) for each in (rule, rule.with_threshold(1)))
