@@ -17,7 +17,7 @@ import crowleylib as cl
 from crowleylib._numerics import blocks, trees
 
 pytestmark = pytest.mark.filterwarnings(
-    "error", "ignore:.*(covariance is singular|Cross-validation keeps):UserWarning"
+    "error", "ignore:.*covariance is singular:UserWarning"
 )
 
 KERNELS = ["hypercube", "triangle", "pyramid", "cone", "sphere", "epanechnikov", "gaussian"]

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from .._numerics.rounding import FloatArray
+from .._numerics.rounding import FloatArray, as_decimals
 
 Seed = int | np.random.Generator | np.random.RandomState | None
 
@@ -22,7 +22,7 @@ def as_array(X: Any) -> NDArray:
     if sparse.issparse(X):
         raise ValueError("X is sparse, and this model needs every value. Pass X.toarray().")
     try:
-        table = np.asarray(X)
+        table = as_decimals(np.asarray(_without_loss(X) if isinstance(X, pd.DataFrame) else X))
     except ValueError as error:
         raise ValueError("The rows of X differ in length. Give each sample D values.") from error
     if table.ndim == 0 and isinstance(table.item(), Iterable) and table.dtype == object:
@@ -54,7 +54,11 @@ def as_numbers(X: Any, *, keep_integers: bool = False) -> NDArray:
     if table.dtype.kind == "O":
         refuse_cells(X, _instances(table, date | timedelta), "a date or duration", _MEND_DATE)
         refuse_cells(X, _instances(table, str | bytes), "text", _MEND_TEXT)
-        return _finite(X, table.astype(float))
+        numbers = _finite(X, table.astype(float))
+        _refuse_rounded_integers(X, table)
+        return numbers
+    if table.dtype.kind in "iu" and table.itemsize == 8:
+        _refuse_rounded_integers(X, table)
     return table if keep_integers and table.dtype.kind in "iu" else table.astype(float, copy=False)
 
 
@@ -117,14 +121,45 @@ def side_by_side(columns: list[NDArray]) -> NDArray:
     return np.column_stack([column if numeric else column.astype(object) for column in columns])
 
 
+_LARGEST_EXACT = 2**53  # up to here, a float holds every whole number
 _MEND_GAP = "Drop that row or fill in the value."
 _MEND_NAN = f"{_MEND_GAP} In a BayesClassifier, missing='marginalize' can do without it."
 _MEND_DATE = "Convert that column to numbers, such as seconds."
 _MEND_TEXT = "Convert that column to numbers, or use CategoricalDensity (in IndependentDensity)."
 
 
+def _without_loss(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return the table with types for which NumPy's one common type changes no value."""
+    types = frame.dtypes.tolist()
+    if len(set(types)) == 1 and isinstance(types[0], np.dtype):
+        return frame
+    frame = frame.copy(deep=False)
+    for d, dtype in enumerate(types):
+        if dtype.kind == "f" and dtype.itemsize < 8:
+            narrow = frame.iloc[:, d].to_numpy(f"f{dtype.itemsize}", na_value=np.nan)
+            frame.isetitem(d, as_decimals(narrow))
+        elif dtype.kind in "iu" and (frame.iloc[:, d].abs() > _LARGEST_EXACT).any():
+            frame.isetitem(d, frame.iloc[:, d].astype(object))
+    return frame
+
+
+def _refuse_rounded_integers(X: Any, table: NDArray) -> None:
+    """Refuse whole numbers that a float would move by more than 1% of their usual spacing."""
+    if max(table.max(), -float(table.min())) <= _LARGEST_EXACT:
+        return
+    moved = np.zeros(table.shape, bool)
+    for d, column in enumerate(table.T):
+        if len(spacings := np.diff(np.unique(column))):
+            errors = np.array([abs(int(x) - int(float(x))) for x in column.tolist()])
+            moved[:, d] = errors > 0.01 * float(np.median(spacings))
+    remedy = "Subtract an offset first, such as the earliest time."
+    refuse_cells(X, moved, "a whole number with more digits than a float can hold", remedy)
+
+
 def _canonical(X: Any) -> sparse.csr_array:
-    (matrix := sparse.csr_array(X, dtype=float, copy=True)).sum_duplicates()
+    matrix = sparse.csr_array(X, copy=True)
+    matrix.data = as_decimals(matrix.data).astype(float, copy=False)
+    matrix.sum_duplicates()
     return matrix
 
 
@@ -200,7 +235,7 @@ def refuse_cells(X: Any, bad: NDArray[np.bool_], what: str, remedy: str, name: s
 def as_floats(value: Any, name: str) -> FloatArray:
     """Return a parameter as a new array of finite floats."""
     try:
-        array = np.array(value, dtype=float)
+        array = np.array(as_decimals(np.asarray(value)), dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a number or an array of them, not {value!r}.") from error
     if array.size == 0 or not np.isfinite(array).all():
@@ -249,7 +284,7 @@ def number_within(value: Any, name: str, low: float, high: float = np.inf) -> fl
     if not low <= float(value) <= high:
         bounds = f"at least {low:g}" if high == np.inf else f"between {low:g} and {high:g}"
         raise ValueError(f"{name} must be {bounds}, not {value!r}.")
-    return float(value)
+    return float(as_decimals(np.asarray(value)))
 
 
 def one_of(value: Any, name: str, choices: Collection[str]) -> str:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._numerics.covariance import SINGULAR, least_eigenvalue
 from .._numerics.reflection import within
-from .._numerics.rounding import TOLERANCE, FloatArray, noise
+from .._numerics.rounding import TOLERANCE, FloatArray, as_decimals, noise
 from .inputs import as_floats, as_probabilities, per_feature, refuse_cells, whole_number
 
 
@@ -88,7 +88,8 @@ def as_bounds(bounds: Any, D: int) -> FloatArray:
         pairs = [bounds] * D if all(np.ndim(end) == 0 for end in bounds) else bounds
         pairs = [(None, None) if pair is None else pair for pair in pairs]
         ends = [(-np.inf if a is None else a, np.inf if b is None else b) for a, b in pairs]
-        array = np.array(ends, dtype=float).reshape(D, 2).T
+        array = np.array([[as_decimals(np.asarray(end)) for end in pair] for pair in ends], float)
+        array = array.reshape(D, 2).T
     except (TypeError, ValueError):
         raise ValueError(
             f"bounds must be (low, high), or one such pair for each of the {D} feature(s), "

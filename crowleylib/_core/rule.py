@@ -1,6 +1,5 @@
 """What linear and quadratic rules share."""
 
-import warnings
 from copy import copy
 from typing import Any, Self
 
@@ -10,10 +9,11 @@ from scipy import sparse
 
 from .._numerics.blocks import CACHE_VALUES, in_blocks
 from .._numerics.rounding import TOLERANCE, FloatArray, noise
-from .inputs import as_floats, as_matrix, as_numbers, number_within, require_columns, stored
+from .inputs import as_floats, as_matrix, as_numbers, number_within, refuse_cells, require_columns, stored
 from .parameters import as_flat
 
 _FIVE_DIGITS: Any = {"float": "{:.5g}".format}
+_MAX_CANCELLATION = 1e12  # terms this much larger than their sum leave it three digits
 
 
 class Rule:
@@ -53,15 +53,13 @@ class Rule:
         >>> LinearRule(alpha=[0.1, 0.2], theta=0.3)([[1, 1], [3, 5]])
         array([0., 1.])
         """
-        queries, D = self._read(X), len(self._centre)
-
-        def values(rows: slice) -> FloatArray:
-            deviations = queries[rows] - self._centre if self._centre.any() else queries[rows]
-            rounding = noise(abs(deviations) @ np.abs(self._slope) + abs(self._level))
-            exact = self._value(deviations)
-            return np.where(np.abs(exact) <= self._tie + rounding, 0, exact)
-
-        return in_blocks(values, queries.shape[0], max(CACHE_VALUES // D, 64))
+        queries = self._read(X)
+        if self._binarize is not None:
+            remedy = "This rule is for binary features: pass X > threshold, or fit with binarize."
+            outside = (stored(queries) < 0) | (stored(queries) > 1)
+            refuse_cells(X, outside, "a value outside [0, 1]", remedy)
+        size = max(CACHE_VALUES // len(self._centre), 64)
+        return in_blocks(lambda rows: self._evaluate(queries[rows]), queries.shape[0], size)
 
     def with_threshold(self, log_threshold: float) -> Self:
         """Return the rule whose value is log p₂/p₁ − `log_threshold`, with the same weights.
@@ -104,13 +102,20 @@ class Rule:
             queries = queries.copy()
             t, values = t[queries.indices] if sparse.issparse(queries) else t, stored(queries)
             np.copyto(values, values > t, where=~np.isnan(t))
-        if queries.min() < 0 or queries.max() > 1:
-            warnings.warn(
-                "X has values outside [0, 1], but this rule is for binary features, so its values "
-                "there are not log odds. Pass X > threshold, or fit with binarize.",
-                stacklevel=3,
-            )
         return queries
+
+    def _evaluate(self, X: Any) -> FloatArray:
+        """Return the values at validated queries, with 0 for one that is only rounding."""
+        deviations = X - self._centre if self._centre.any() else X
+        values = self._value(deviations)
+        terms = abs(deviations) @ np.abs(self._slope) + abs(self._level)
+        is_log_odds = self._tie > 0
+        if is_log_odds and (terms > _MAX_CANCELLATION * np.maximum(np.abs(values), 1)).any():
+            raise ValueError(
+                "The rule's terms are so large that rounding hides the log odds, as happens when "
+                "features far from 0 are straightened. Subtract their offset before fitting."
+            )
+        return np.where(np.abs(values) <= self._tie + noise(terms), 0, values)
 
     def _value(self, deviations: FloatArray) -> FloatArray:
         return deviations @ self._slope + self._level

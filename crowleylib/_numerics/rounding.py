@@ -7,6 +7,8 @@ Cell edges, windows, spheres and decisions all take their allowance from here.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .blocks import CACHE_VALUES, in_blocks
+
 FloatArray = NDArray[np.float64]
 
 TOLERANCE = 1e-10
@@ -17,12 +19,42 @@ MAX_ALLOWANCE = 0.1
 
 _ROUNDING = 4 * np.finfo(float).eps
 _NO_DECIMALS = 1e14  # from here a float has no room for decimals, and whole numbers are exact
+_POWERS_OF_TEN = 10.0 ** np.arange(23)  # those that a float holds exactly
 
 
 def noise(values: ArrayLike) -> FloatArray:
     """Return how far each stored value may lie from the decimal that was meant."""
     size = np.abs(np.asarray(values, dtype=float))
     return _ROUNDING * size * (size < _NO_DECIMALS)
+
+
+def as_decimals(values: NDArray) -> NDArray:
+    """Return 16- or 32-bit floats as the 64-bit floats that they stand for, and others unchanged.
+
+    The `float32` 0.7 is 0.699999988, and a plain conversion would put it in the cell below 0.7.
+    """
+    if values.dtype.kind != "f" or values.itemsize >= 8:
+        return values
+    flat = values.ravel()
+    decimals = in_blocks(lambda part: _nearest_decimals(flat[part]), len(flat), CACHE_VALUES // 2)
+    return decimals.reshape(values.shape)
+
+
+@np.errstate(all="ignore")
+def _nearest_decimals(narrow: NDArray) -> FloatArray:
+    """Return the short decimal that rounds to each value, or the value itself if there is none."""
+    kind = np.finfo(narrow.dtype)
+    wide = narrow.astype(float)
+    result = wide
+    scale = _POWERS_OF_TEN.take(
+        kind.precision - np.floor(np.log10(np.abs(narrow))).astype(np.intp), mode="clip"
+    )
+    # A value such as 255/256, whose last bits are all 0, was meant as it is.
+    rounded = narrow.view(f"u{narrow.itemsize}") & (2 ** (kind.nmant // 2 + 1) - 1) != 0
+    for places in scale, np.maximum(scale / 10, 1):  # the shorter decimal wins
+        decimal = np.rint(wide * places) / places
+        result = np.where(rounded & (decimal.astype(narrow.dtype) == narrow), decimal, result)
+    return result
 
 
 def varying(X: NDArray) -> NDArray[np.bool_]:

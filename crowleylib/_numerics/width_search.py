@@ -1,6 +1,5 @@
 """The searches behind the bandwidth rules that compare every pair of samples."""
 
-import warnings
 from collections.abc import Callable
 from functools import cache
 
@@ -87,17 +86,17 @@ def cross_validated(loss: Callable, X: FloatArray, s: FloatArray, widest: float)
         found = minimize_scalar(log_loss, bracket=(low, here, high), tol=1e-4 / (1 + abs(here)))
     else:
         found = minimize_scalar(log_loss, bounds=(low, high), options={"xatol": 1e-4})
-    if found.x > floor + 1e-3:
-        return factors(found.x) * s
-    warnings.warn(
-        "Cross-validation keeps improving as the bandwidth shrinks, as it does on rounded data, "
-        "so half the rounding step is used. Consider 'silverman', or a width of your own.",
-        stacklevel=5,
-    )
-    return factors(floor) * s
+    return factors(found.x if found.x > floor + 1e-3 else floor) * s
 
 
 def _rounding_step(values: FloatArray) -> float:
+    """Return the median distance from a sample to the nearest other value.
+
+    The least distance would not do: one reading off the grid would make it tiny.
+    """
     ordered = np.sort(values)
-    gaps = np.diff(ordered)
-    return float(gaps.min(where=gaps > noise(ordered[1:]), initial=np.ptp(ordered)))
+    spacings = np.diff(ordered)
+    steps = spacings > noise(ordered[1:])
+    around = np.r_[np.inf, spacings[steps], np.inf]
+    nearest = np.minimum(around[:-1], around[1:])[np.r_[0, steps.cumsum()]]
+    return min(float(np.quantile(nearest, 0.5, method="lower")), np.ptp(ordered))

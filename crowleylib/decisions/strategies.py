@@ -1,6 +1,5 @@
 """Three tasks that need no priors. Each is solved by thresholds on the likelihood ratio."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +9,8 @@ from .._core.inputs import as_floats, as_probabilities, number_within
 from .._core.parameters import as_log_ratios
 from .._numerics.ratios import Ratios
 from .._numerics.rounding import TOLERANCE, FloatArray
+
+_MARGIN = 1e-7  # more than a log ratio changes with the batch in which it is computed
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +86,12 @@ def neyman_pearson_threshold(log_ratios: ArrayLike, max_error: float) -> float:
     Returns
     -------
     float
-        The threshold. A rule takes it through `with_threshold`.
+        The threshold. A rule takes it through `with_threshold`. If values repeat, it lies a little
+        above one of them, so that rounding cannot turn that reading into an alarm.
 
-    Warns
-    -----
-    UserWarning
+    Raises
+    ------
+    ValueError
         If n < 1 / max_error. So few samples cannot show so small a rate.
 
     Examples
@@ -102,12 +104,17 @@ def neyman_pearson_threshold(log_ratios: ArrayLike, max_error: float) -> float:
     n = len(ordered)
     allowed = int(n * max_error * (1 + TOLERANCE))  # how many may lie above the threshold
     if allowed == 0:
-        warnings.warn(
+        raise ValueError(
             f"{n} samples are too few to bound the error at {max_error:g}: about 1 in {n + 1} new "
-            "ones will exceed the largest. Hold out many more than 1 / max_error.",
-            stacklevel=2,
+            "ones will exceed the largest. Hold out many more than 1 / max_error, or raise it."
         )
-    return float(ordered[n - 1 - allowed]) if allowed < n else -np.inf
+    threshold = float(ordered[n - 1 - allowed]) if allowed < n else -np.inf
+    # Where readings repeat, new ones will land on the threshold too.
+    finite = ordered[np.isfinite(ordered)]
+    repeats = (np.diff(finite) <= TOLERANCE * (1 + np.abs(finite[1:]))).any()
+    if repeats and np.isfinite(threshold):
+        threshold += _MARGIN * (1 + abs(threshold))
+    return threshold
 
 
 def minimax(p1: ArrayLike, p2: ArrayLike) -> Strategy:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .._core.classes import Classes
 from .._core.density import Density
 from .._core.inputs import as_categories, as_probabilities, number_within, side_by_side
-from .._numerics.rounding import FloatArray
+from .._numerics.rounding import FloatArray, as_decimals
 
 
 class CategoricalDensity(Density):
@@ -129,5 +129,5 @@ def _distinct(values: NDArray) -> NDArray:
 def _codes(values: NDArray, categories: NDArray) -> NDArray[np.intp]:
     """Return each value's place among the categories, or -1. 1, 1.0 and True are one value."""
     codes, distinct = pd.factorize(values)
-    places = {category: place for place, category in enumerate(categories.tolist())}
+    places = {category: place for place, category in enumerate(as_decimals(categories).tolist())}
     return np.array([places.get(value, -1) for value in distinct.tolist()])[codes]

@@ -1,6 +1,5 @@
 """The boundary of a linear or quadratic rule over two features."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -48,8 +47,8 @@ def rule_boundary(
             ax.axline(tuple(centre), tuple(centre + flat), **style)
         return
     grid = np.meshgrid(np.linspace(*xlim, 161), np.linspace(*ylim, 161))
-    with warnings.catch_warnings(action="ignore"):  # a binary rule's line runs on past 0 and 1
-        values = rule(np.reshape(grid, (2, -1)).T).reshape(grid[0].shape)
+    points = rule._read(np.reshape(grid, (2, -1)).T)
+    values = rule._evaluate(points).reshape(grid[0].shape)  # a binary rule runs on past 0 and 1
     if values.min() < 0 < values.max():
         ax.contour(*grid, values, levels=[0], colors=color, linestyles=[linestyle])
     ax.plot([], [], **style)  # a contour has no legend entry of its own

@@ -246,8 +246,15 @@ def test_one_numbered_column_does_not_hide_the_names_of_the_others():
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])
-def test_a_binary_rule_warns_of_counts(form):
+def test_a_binary_rule_refuses_counts(form):
     rule = cl.linear_rule(cl.BayesClassifier(cl.BernoulliDensity()).fit(X > X.mean(axis=0), y))
     assert_allclose(rule(form([[0.5, 0, 0, 0]])), rule.alpha[0] / 2 - rule.theta)
-    with pytest.warns(UserWarning, match="binary features"):
+    with pytest.raises(ValueError, match=r"row 0, column 0.*binary features"):
         rule(form([[5, 0, 0, 0]]))
+
+
+@pytest.mark.parametrize("offset", [1e7, 1e9, 1e12])
+def test_a_straightened_rule_refuses_an_offset_that_hides_the_log_odds(offset):
+    rule = cl.quadratic_rule(cl.BayesClassifier(cl.NormalDensity()).fit(X + offset, y))
+    with pytest.raises(ValueError, match="Subtract their offset"):
+        rule.straighten()(cl.straighten(X + offset))

@@ -14,8 +14,23 @@ pytestmark = pytest.mark.filterwarnings("error")
 def test_it_is_the_least_threshold_that_keeps_the_bound(percent, decimals):
     ratios = np.r_[np.inf, -np.inf, np.random.default_rng(0).normal(size=98).round(decimals)]
     least = min(t for t in ratios if (ratios > t).sum() <= percent)
-    assert cl.neyman_pearson_threshold(ratios, percent / 100) == least
-    assert cl.neyman_pearson_threshold(ratios[:, None], percent / 100) == least
+    for given in ratios, ratios[:, None]:
+        threshold = cl.neyman_pearson_threshold(given, percent / 100)
+        assert threshold >= least
+        assert threshold == (least if decimals else pytest.approx(least, abs=1e-6))
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 2])
+@pytest.mark.parametrize("density", [cl.KernelDensity(bandwidth=1), cl.NormalDensity()], ids=repr)
+def test_a_rounded_reading_gets_the_same_decision_alone_as_in_a_batch(density, decimals):
+    rng = np.random.default_rng(decimals)
+    calm, faulty, held_out = (rng.normal(mean, 2, 2000).round(decimals) for mean in (0, 4, 0))
+    model = cl.BayesClassifier(density).fit(np.r_[calm, faulty], np.repeat([0, 1], 2000))
+    ratios = np.diff(model.log_likelihoods(held_out))[:, 0]
+    for max_error in np.linspace(0.002, 0.3, 40):
+        threshold = cl.neyman_pearson_threshold(ratios, max_error)
+        nearest = np.abs(ratios - threshold).argmin()
+        assert np.diff(model.log_likelihoods([held_out[nearest]])) <= threshold
 
 
 def test_the_bound_holds_on_new_samples_although_the_model_is_wrong():
@@ -29,9 +44,9 @@ def test_the_bound_holds_on_new_samples_although_the_model_is_wrong():
 
 
 @pytest.mark.parametrize("max_error", [0, 0.01])
-def test_too_few_samples_give_the_largest_and_a_warning(max_error):
-    with pytest.warns(UserWarning, match="99 samples are too few.*1 in 100"):
-        assert cl.neyman_pearson_threshold(np.arange(99), max_error) == 98
+def test_too_few_samples_are_refused(max_error):
+    with pytest.raises(ValueError, match="99 samples are too few.*1 in 100"):
+        cl.neyman_pearson_threshold(np.arange(99), max_error)
 
 
 def test_densities_at_sample_points_are_sent_to_it():

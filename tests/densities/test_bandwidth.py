@@ -86,8 +86,9 @@ def test_cross_validation_finds_the_plain_optimum(rule, D):
 
 @pytest.mark.parametrize("rule", ["likelihood-cv", "least-squares-cv"])
 def test_cross_validation_stops_at_half_the_rounding_step(rule):
-    with pytest.warns(UserWarning, match="half the rounding step"):
-        assert_allclose(width(rule, np.repeat([0.1, 0.3, 0.5, 0.9], 20)), 0.1)
+    rounded = np.repeat([0.1, 0.3, 0.5, 0.9], 20)
+    assert_allclose(width(rule, rounded), 0.1)
+    assert_allclose(width(rule, np.r_[rounded, 0.3001]), 0.1, rtol=1e-3)  # one is off the grid
 
 
 @pytest.mark.parametrize("far", [1e9, 1e15])
@@ -97,7 +98,6 @@ def test_the_robust_rules_do_not_care_how_wild_an_outlier_is(rule, far):
     assert_allclose(width(rule, np.r_[far, x]), width(rule, np.r_[1e3, x]), rtol=1e-3)
 
 
-@pytest.mark.filterwarnings("ignore:Cross-validation")
 @pytest.mark.parametrize("rule", RULES)
 def test_two_samples_are_enough(rule):
     assert 0.01 < width(rule, [3, 4])[0] < 2

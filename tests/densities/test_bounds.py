@@ -159,4 +159,4 @@ def test_a_constant_feature_must_lie_inside_its_bounds_too():
 
 def test_a_value_just_outside_is_shown_with_enough_digits():
     with pytest.raises(ValueError, match=r"0\.100000001"):
-        cl.KernelDensity(bounds=(0, 0.1)).fit(np.float32([0, 0.05, 0.1]))
+        cl.KernelDensity(bounds=(0, 0.1)).fit([0, 0.05, 0.100000001])
