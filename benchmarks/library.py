@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import faiss
 import numpy as np
 from KDEpy import FFTKDE
 from numpy.typing import NDArray
@@ -99,23 +100,37 @@ def pixels(scale: int) -> Race:
     )
 
 
-def normals(form: str, M: int, D: int, K: int, scale: int) -> Race:
+def normals(form: str, M: int, D: int, K: int, scale: int, n: int | None = None) -> Race:
     y = np.arange(M * scale) % K
     X = normal(len(y), D) + normal(K, D)[y] / 2
     peer = QuadraticDiscriminantAnalysis() if form == "full" else GaussianNB(var_smoothing=0)
     return Race(
-        lambda: cl.BayesClassifier(cl.NormalDensity(form)).fit(X, y).predict_proba(X),
-        {"scikit-learn": lambda: peer.fit(X, y).predict_proba(X)},
+        lambda: cl.BayesClassifier(cl.NormalDensity(form)).fit(X, y).predict_proba(X[:n]),
+        {"scikit-learn": lambda: peer.fit(X, y).predict_proba(X[:n])},
     )
 
 
-def nearest(D: int, M: int, n: int, scale: int) -> Race:
+def many_classes(scale: int) -> Race:
+    return normals("diagonal", 15_000 * scale, 2, 3_000 * scale, 1, n=5_000)
+
+
+def nearest(D: int, M: int, n: int, scale: int, *, flag: float = 0) -> Race:
+    """Return the race for 15 neighbours. With a `flag`, the first feature is 0 or that value."""
     X, y, queries = normal(M * scale, D), np.arange(M * scale) % 5, normal(n * scale, D)
+    if flag:
+        for points in X, queries:
+            points[:, 0] = flag * (points[:, 0] > 0)
     peer = neighbors.KNeighborsClassifier(15, n_jobs=-1)
-    return Race(
-        lambda: cl.NeighborsClassifier(15).fit(X, y).predict_proba(queries),
-        {"scikit-learn on all cores": lambda: peer.fit(X, y).predict_proba(queries)},
-    )
+    peers = {"scikit-learn on all cores": lambda: peer.fit(X, y).predict_proba(queries)}
+
+    def exact_index() -> NDArray:
+        index = faiss.IndexFlatL2(D)
+        index.add(X)
+        return np.eye(5)[y[index.search(queries, 15)[1]]].mean(axis=1)
+
+    if D > 8 and not flag:  # beside the flag, single precision finds the wrong neighbours
+        peers["faiss"] = exact_index
+    return Race(lambda: cl.NeighborsClassifier(15).fit(X, y).predict_proba(queries), peers)
 
 
 # The work, and its race at a given multiple of that size.
@@ -129,8 +144,10 @@ RACES: dict[str, Callable[[int], Race]] = {
     "Normal classes, full, 200,000 × 16, K = 10": partial(normals, "full", 200_000, 16, 10),
     "Normal classes, diagonal, 200,000 × 16, K = 10": partial(normals, "diagonal", 200_000, 16, 10),
     "Normal classes, diagonal, 200 × 5,000, K = 10": partial(normals, "diagonal", 200, 5_000, 10),
+    "Normal classes, diagonal, 15,000 × 2, K = 3,000, 5,000 queries": many_classes,
     "15 neighbours, 200,000 × 50,000, D = 3": partial(nearest, 3, 200_000, 50_000),
     "15 neighbours, 20,000 × 5,000, D = 64": partial(nearest, 64, 20_000, 5_000),
+    "The same, with one feature that is 0 or 10,000": partial(nearest, 64, 20_000, 5_000, flag=1e4),
 }
 
 

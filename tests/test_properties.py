@@ -16,9 +16,7 @@ from sklearn.base import clone
 import crowleylib as cl
 from crowleylib._numerics import blocks, trees
 
-pytestmark = pytest.mark.filterwarnings(
-    "error", "ignore:.*covariance is singular:UserWarning"
-)
+pytestmark = pytest.mark.filterwarnings("error", "ignore:.*covariance is singular:UserWarning")
 
 KERNELS = ["hypercube", "triangle", "pyramid", "cone", "sphere", "epanechnikov", "gaussian"]
 RULES = ["scott", "silverman", "sheather-jones", "likelihood-cv", "least-squares-cv"]
@@ -244,7 +242,11 @@ def test_wild_samples_give_proper_posteriors(name):
     for far, rows in [(1e6, 1), (1e15, 1), (1e9, 24)]:
         samples = X.copy()
         samples[:rows] += far
-        assert_proper(made(name).fit(samples, y), np.r_[samples, QUERIES])
+        if name in ("bayes full", "bayes shared") and far > 1e6:
+            with pytest.raises(ValueError, match="so far from the others"):
+                made(name).fit(samples, y)
+        else:
+            assert_proper(made(name).fit(samples, y), np.r_[samples, QUERIES])
 
 
 @pytest.mark.parametrize("name", MEASURING_CLASSIFIERS)

@@ -15,7 +15,7 @@ from .classes import Classes
 from .classifier import Classifier
 from .density import Density
 from .foreign import as_density, comparable, copied
-from .gaps import fitted_on_gaps, read_with_gaps, require_enough_known
+from .missing import fitted_with_missing, validate_with_missing, require_enough_known
 from .inputs import as_values, columns_conflict, errors_in, one_of
 
 
@@ -33,7 +33,7 @@ class ClassDensities(Classifier):
         fit = (density := as_density(self.density))._fitted_copy
         if np.ma.isMaskedArray(X):
             require_enough_known(density, classes, self.classes_)
-            fit = partial(fitted_on_gaps, density)
+            fit = partial(fitted_with_missing, density)
         for label, rows in zip(self.classes_.tolist(), members, strict=True):
             with errors_in(f"class {label!r}"):
                 fitted.append(fit(X[rows], classes))
@@ -69,17 +69,17 @@ class ClassDensities(Classifier):
         self.density, self.classes_ = parts[0]._unfitted(), np.array(labels)
         self.densities_ = [comparable(model, given) for model in given]
 
-    def _read(self, X: Any) -> Any:
-        return self._read_as(as_density(self.density)._read, X)
+    def _validate(self, X: Any) -> Any:
+        return self._read_as(as_density(self.density)._validate, X)
 
     def _read_queries(self, X: Any) -> Any:
         """Read X for all the densities at once. If their ways differ, each only checks it here."""
-        read = [self._read_as(density._read, X) for density in self._readers()]
+        read = [self._read_as(density._validate, X) for density in self._readers()]
         return read[0] if len(read) == 1 else self._read_as(partial(as_values, sparse_too=True), X)
 
     def _read_as(self, read: Callable[[Any], Any], X: Any) -> Any:
         allowed = one_of(self.missing, "value of missing", ("error", "marginalize")) != "error"
-        return read_with_gaps(read, X) if allowed else read(X)
+        return validate_with_missing(read, X) if allowed else read(X)
 
     def _readers(self) -> list[Density]:
         """Return one of the densities for each way of reading X. Ready-made ones may differ."""
@@ -88,7 +88,7 @@ class ClassDensities(Classifier):
     def _log_likelihoods(self, X: Any) -> FloatArray:
         """Return log p(x | ωₖ), shape (n, K)."""
         alike, parts = len(self._readers()) == 1, map(as_density, self.densities_)
-        logs = [p._log_density(X if alike else self._read_as(p._read, X)) for p in parts]
+        logs = [p._log_density(X if alike else self._read_as(p._validate, X)) for p in parts]
         return np.array(logs).T
 
     def _in_blocks(self, function: Callable[[Any], NDArray], X: Any) -> NDArray:

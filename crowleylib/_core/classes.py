@@ -44,7 +44,7 @@ class Classes:
         return list(self.columns) if isinstance(self.columns[0], str) else None
 
     @cached_property
-    def without_gaps(self) -> "Classes":
+    def complete_rows(self) -> "Classes":
         """The same classes without the rows that have a missing value."""
         known: Any = ~np.ma.getmaskarray(self.X).any(axis=1)
         place = np.cumsum(known) - 1

@@ -11,7 +11,7 @@ from sklearn.base import DensityMixin, clone
 from .._numerics.rounding import FloatArray
 from .classes import Classes
 from .estimator import Estimator
-from .gaps import integrated_out
+from .missing import integrated_out
 from .inputs import Seed, whole_number
 
 
@@ -175,7 +175,7 @@ class Density(DensityMixin, Estimator):
             self._require_fitted()
         return self._draw(whole_number(n, "n", 0), np.random.default_rng(random_state))
 
-    # The library's estimators write these. Each gets an array that `_read` has checked.
+    # The library's estimators write these. Each gets an array that `_validate` has checked.
 
     def _fit(self, X: Any, classes: Classes) -> None:
         raise NotImplementedError(f"{type(self).__name__} needs a fit method.")
@@ -210,8 +210,8 @@ class Density(DensityMixin, Estimator):
         return self
 
     def _way_of_reading(self) -> Hashable:
-        """Return a value that is equal for two densities whose `_read` does the same."""
-        return type(self)._read
+        """Return a value that is equal for two densities whose `_validate` does the same."""
+        return type(self)._validate
 
     # The rest of the library calls these, which keep from an estimator what it need not see.
 
@@ -222,7 +222,7 @@ class Density(DensityMixin, Estimator):
             given, classes = self._one_of
             if np.shape(X) == given.shape and not (given != X).sum().sum():
                 self._remember_features(D, classes.names)
-                return classes.select(range(D), self._read)
+                return classes.select(range(D), self._validate)
             if self._shares():
                 raise ValueError(
                     f"{type(self).__name__}.fit changes its samples, so it cannot share a "

@@ -19,7 +19,7 @@ class Estimator(BaseEstimator):
     n_features_in_: int
     _column_labels: list | None = None
 
-    def _read(self, X: Any) -> Any:
+    def _validate(self, X: Any) -> Any:
         """Return X in the form that this model computes with, shape (M, D)."""
         return as_numbers(X)
 
@@ -32,7 +32,7 @@ class Estimator(BaseEstimator):
         """Yield the training samples; if fitting fails, put the model back as it was."""
         before = vars(self).copy()
         try:
-            samples = self._read(X)
+            samples = self._validate(X)
             self._remember_features(samples.shape[1], column_names(X))
             yield samples
         except BaseException:
@@ -66,7 +66,7 @@ class Estimator(BaseEstimator):
         return queries
 
     def _read_queries(self, X: Any) -> Any:
-        return self._read(X)
+        return self._validate(X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -75,9 +75,8 @@ class Estimator(BaseEstimator):
         return tags
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_format": 2}
+        return {**vars(self), "_format": released.FORMAT}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        if self.__dict__.pop("_format", 1) == 1:
-            released.upgrade(self)
+        released.upgrade(self, self.__dict__.pop("_format", 1))

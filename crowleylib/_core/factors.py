@@ -23,12 +23,12 @@ def one_for_each(density: Any, D: int) -> list:
     return list(factors)
 
 
-def read_by_columns(density: Any, X: Any) -> NDArray:
+def validate_columns(density: Any, X: Any) -> NDArray:
     """Return X as a table, if each factor can read its column. An error names X's own row."""
     table = as_table(X)
     for d, factor in enumerate(one_for_each(density, table.shape[1])):
         try:
-            as_density(factor)._read(table[:, [d]])
+            as_density(factor)._validate(table[:, [d]])
         except ValueError as error:  # the factor takes its one column for column 0
             name = repr(X.columns[d]) if hasattr(X, "columns") else d
             raise ValueError(str(error).replace("column 0.", f"column {name}.")) from None
@@ -39,7 +39,9 @@ def fit_factor(model: Any, X: NDArray, d: int, classes: Classes) -> Any:
     """Return a copy of the factor, fitted to column d."""
     factor = as_density(model)
     with errors_in(f"column {classes.columns[d]!r}"):
-        return factor._fitted_copy(factor._read(X[:, [d]]), classes.select([d], factor._read))
+        return factor._fitted_copy(
+            factor._validate(X[:, [d]]), classes.select([d], factor._validate)
+        )
 
 
 def log_product(log_factors: Iterable[FloatArray]) -> FloatArray:

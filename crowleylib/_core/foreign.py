@@ -63,7 +63,7 @@ class Foreign(Density):
         return list(getattr(self.model, "feature_names_in_", ())) or None
 
     def _queries(self, X: Any) -> Any:
-        return self._read(X)
+        return self._validate(X)
 
     def _logpdf(self, X: Any) -> FloatArray:
         logs, n = np.asarray(self._ask(X.copy()), dtype=float), X.shape[0]
@@ -96,7 +96,7 @@ class OwnSubclass(Foreign):
             raise ValueError(f"{kind.__name__} needs a method logpdf(X), for log p(x).")
         return self.model.logpdf(X)
 
-    def _read(self, X: Any) -> Any:
+    def _validate(self, X: Any) -> Any:
         return as_values(X, sparse_too="sparse" in self._input_tags())
 
     def _input_tags(self) -> set[str]:

@@ -18,7 +18,7 @@ class OnGrid(IgnoresConstants):
         self.cell_size = cell_size
         self.origin = origin
 
-    def _read(self, X: Any) -> NDArray:
+    def _validate(self, X: Any) -> NDArray:
         return as_numbers(X, keep_integers=True)
 
     def _lay_grid(self) -> Grid:

@@ -40,9 +40,9 @@ def as_table(X: Any) -> NDArray:
     """Return X as an (M, D) array of numbers or other values, with no gaps."""
     table = as_array(X)
     if np.ma.is_masked(X):
-        refuse_cells(X, np.ma.getmaskarray(X).reshape(table.shape), "a masked value", _MEND_GAP)
+        refuse_cells(X, np.ma.getmaskarray(X).reshape(table.shape), "a masked value", _DROP_OR_FILL)
     if table.dtype.kind in "OMm":
-        refuse_cells(X, pd.isna(table), "a missing value (NaN)", _MEND_NAN)
+        refuse_cells(X, pd.isna(table), "a missing value (NaN)", _NAN_REMEDY)
     return _finite(X, table)
 
 
@@ -50,10 +50,10 @@ def as_numbers(X: Any, *, keep_integers: bool = False) -> NDArray:
     """Return X as an (M, D) array of finite floats, or of its own integer type if asked."""
     table = as_table(X)
     if table.dtype.kind in "Mm":
-        refuse_cells(X, np.ones(table.shape, bool), "a date or duration", _MEND_DATE)
+        refuse_cells(X, np.ones(table.shape, bool), "a date or duration", _DATE_REMEDY)
     if table.dtype.kind == "O":
-        refuse_cells(X, _instances(table, date | timedelta), "a date or duration", _MEND_DATE)
-        refuse_cells(X, _instances(table, str | bytes), "text", _MEND_TEXT)
+        refuse_cells(X, _instances(table, date | timedelta), "a date or duration", _DATE_REMEDY)
+        refuse_cells(X, _instances(table, str | bytes), "text", _TEXT_REMEDY)
         numbers = _finite(X, table.astype(float))
         _refuse_rounded_integers(X, table)
         return numbers
@@ -78,7 +78,7 @@ def as_matrix(X: Any) -> Any:
         return as_numbers(X)
     _check_shape(X.shape)
     matrix = _canonical(X)
-    refuse_cells(X, ~np.isfinite(matrix.data), "NaN or infinity", _MEND_GAP)
+    refuse_cells(X, ~np.isfinite(matrix.data), "NaN or infinity", _DROP_OR_FILL)
     return matrix
 
 
@@ -122,10 +122,10 @@ def side_by_side(columns: list[NDArray]) -> NDArray:
 
 
 _LARGEST_EXACT = 2**53  # up to here, a float holds every whole number
-_MEND_GAP = "Drop that row or fill in the value."
-_MEND_NAN = f"{_MEND_GAP} In a BayesClassifier, missing='marginalize' can do without it."
-_MEND_DATE = "Convert that column to numbers, such as seconds."
-_MEND_TEXT = "Convert that column to numbers, or use CategoricalDensity (in IndependentDensity)."
+_DROP_OR_FILL = "Drop that row or fill in the value."
+_NAN_REMEDY = f"{_DROP_OR_FILL} In a BayesClassifier, missing='marginalize' can do without it."
+_DATE_REMEDY = "Convert that column to numbers, such as seconds."
+_TEXT_REMEDY = "Convert that column to numbers, or use CategoricalDensity (in IndependentDensity)."
 
 
 def _without_loss(frame: pd.DataFrame) -> pd.DataFrame:
@@ -184,8 +184,8 @@ def _check_shape(shape: tuple[int, ...]) -> None:
 @np.errstate(over="ignore", invalid="ignore")
 def _finite(X: Any, table: NDArray) -> NDArray:
     if table.dtype.kind == "f" and not np.isfinite(table.sum()):
-        refuse_cells(X, np.isnan(table), "NaN", _MEND_NAN)
-        refuse_cells(X, np.isinf(table), "infinity", _MEND_GAP)
+        refuse_cells(X, np.isnan(table), "NaN", _NAN_REMEDY)
+        refuse_cells(X, np.isinf(table), "infinity", _DROP_OR_FILL)
     return table
 
 

@@ -1,22 +1,50 @@
-"""Open the pickles of version 0.1.0, whose private classes and state were laid out otherwise."""
+"""Open the pickles of earlier releases, whose private classes and state were laid out otherwise."""
 
 import sys
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from .._numerics import cells, kernel_sums, spheres
+from .._numerics.cells import Grid, OccupiedCells
 from .._numerics.covariance import DiagonalFactor, FullFactor
+from .._numerics.kernel_sums import KernelSums
+from .._numerics.neighbor_search import neighbor_search
 from .._numerics.partition import Partition
 
-# A pickle names its estimator first, so these old homes exist by the time that it names them.
-for _module in cells, kernel_sums, spheres:
-    sys.modules[_module.__name__.replace("_numerics", "densities")] = _module
+FORMAT = 3
+"""The layout of today's pickles. Version 0.1.0 wrote format 1, and version 0.2.0 format 2."""
+
+_SEARCHES = {"_TreeSpheres": SimpleNamespace, "_ProductSpheres": SimpleNamespace}  # built anew
+_OLD_NAMES: dict[str, dict[str, type]] = {
+    "crowleylib.densities.cells": {"Grid": Grid, "OccupiedCells": OccupiedCells},
+    "crowleylib.densities.kernel_sums": {"KernelSums": KernelSums},
+    "crowleylib.densities.spheres": _SEARCHES,
+    "crowleylib._numerics.spheres": _SEARCHES,
+}
+
+# A pickle names its estimator first, so these modules exist by the time that it names them.
+for _name, _classes in _OLD_NAMES.items():
+    sys.modules[_name] = ModuleType(_name)
+    vars(sys.modules[_name]).update(_classes)
 
 
-def upgrade(model: Any) -> None:
-    """Rewrite the state of an estimator that has just been unpickled."""
-    state, kinds = vars(model), {kind.__name__ for kind in type(model).__mro__}
+def upgrade(model: Any, found: int) -> None:
+    """Rewrite the state of an estimator that has just been unpickled from the format `found`."""
+    if found < 2:
+        _from_format_1(model)
+    if found < 3:
+        _from_format_2(vars(model))
+
+
+def _from_format_2(state: dict[str, Any]) -> None:
+    if (old := state.pop("_spheres", None)) is not None:
+        state["_search"] = neighbor_search(old.samples, old.S, old.codes)
+
+
+def _from_format_1(model: Any) -> None:
+    state = vars(model)
+    kinds = {kind.__name__ for kind in type(model).__mro__}
     if "BayesClassifier" in kinds:
         state.setdefault("missing", "error")
     if "KernelDensity" in kinds:

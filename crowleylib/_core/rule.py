@@ -9,7 +9,15 @@ from scipy import sparse
 
 from .._numerics.blocks import CACHE_VALUES, in_blocks
 from .._numerics.rounding import TOLERANCE, FloatArray, noise
-from .inputs import as_floats, as_matrix, as_numbers, number_within, refuse_cells, require_columns, stored
+from .inputs import (
+    as_floats,
+    as_matrix,
+    as_numbers,
+    number_within,
+    refuse_cells,
+    require_columns,
+    stored,
+)
 from .parameters import as_flat
 
 _FIVE_DIGITS: Any = {"float": "{:.5g}".format}
@@ -53,7 +61,7 @@ class Rule:
         >>> LinearRule(alpha=[0.1, 0.2], theta=0.3)([[1, 1], [3, 5]])
         array([0., 1.])
         """
-        queries = self._read(X)
+        queries = self._validate(X)
         if self._binarize is not None:
             remedy = "This rule is for binary features: pass X > threshold, or fit with binarize."
             outside = (stored(queries) < 0) | (stored(queries) > 1)
@@ -87,7 +95,7 @@ class Rule:
         rule._level = self._level + (rule._log_prior_odds - self._log_prior_odds)
         return rule
 
-    def _read(self, X: Any) -> Any:
+    def _validate(self, X: Any) -> Any:
         require_columns(X, self._columns)
         t, D = self._binarize, len(self._centre)
         queries: Any = as_numbers(X) if t is None or (t < 0).any() else as_matrix(X)

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from .blocks import CACHE_VALUES, in_blocks, slices
-from .bumps import Kernel
+from .kernel_shapes import Kernel
 from .rounding import TOLERANCE, FloatArray
 
 _MAX_NODES = 2**22
@@ -59,10 +59,10 @@ def binned_estimate(
     u = np.moveaxis(np.array(np.meshgrid(*offsets, indexing="ij")), 0, -1)
     if kernel.flat:  # a node on the window's edge lies partly inside
         depth = kernel.reach - np.linalg.norm(u, kernel.norm, axis=-1)
-        bump = (0.5 + depth / np.abs(step / width).max()).clip(0, 1)
+        heights = (0.5 + depth / np.abs(step / width).max()).clip(0, 1)
     else:
-        bump = np.exp(kernel.log_shape(u, np.array(TOLERANCE)))
-    sums = fftconvolve(counts, bump / bump.sum(), mode="valid")
+        heights = np.exp(kernel.log_shape(u, np.array(TOLERANCE)))
+    sums = fftconvolve(counts, heights / heights.sum(), mode="valid")
     sums = sums[tuple(slice(None, None, int(every)) for every in refinement)]
     # What lies below the FFT's own noise is zero.
     return np.where(sums > 1e-13 * counts.max(), sums, 0) / (M * np.abs(step).prod())

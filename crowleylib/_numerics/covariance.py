@@ -122,13 +122,14 @@ def factor(covariance: FloatArray) -> Factor:
     return FullFactor(covariance, _whitening(covariance))
 
 
-def refined(covariance: FloatArray, X: FloatArray, freedom: int) -> Factor:
-    """Return the factor corrected on X, for where Σ has lost its narrow directions to rounding.
+def refined(covariance: FloatArray, groups: list[FloatArray], freedom: int) -> Factor:
+    """Return the factor corrected on the samples, where Σ has lost digits in a narrow direction.
 
     One outlier can stretch Σ that far. Whitened, the samples are round and lose nothing.
     """
     W = _whitening(covariance)
-    return FullFactor(covariance, W @ _whitening(scatter((X - mean(X)) @ W) / freedom))
+    whitened = np.asarray(sum(scatter((X - mean(X)) @ W) for X in groups)) / freedom
+    return FullFactor(covariance, W @ _whitening(whitened))
 
 
 def _whitening(covariance: FloatArray) -> FloatArray:

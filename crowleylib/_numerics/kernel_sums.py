@@ -9,9 +9,16 @@ from scipy.spatial import KDTree
 
 from .binning import binned_estimate
 from .blocks import CACHE_VALUES, in_blocks, slices
-from .bumps import Kernel
+from .kernel_shapes import Kernel
 from .gaussian_sums import log_gaussian_sums
-from .rounding import MAX_ALLOWANCE, TOLERANCE, FloatArray, exact_origin, noise
+from .rounding import (
+    MAX_ALLOWANCE,
+    TOLERANCE,
+    FloatArray,
+    difference_noise,
+    exact_origin,
+    whole_features,
+)
 from .trees import in_nearby_blocks, kd_tree
 
 _GROUP = 32  # neighbouring queries that share one search of the tree
@@ -38,14 +45,14 @@ class KernelSums:
         return binned_estimate(self.samples, kernel, self.width, axes)
 
     def mass_between(self, kernel: Kernel, low: float, high: float) -> float:
-        """Return the share of all the bumps that lies in [low, high], for one feature."""
+        """Return the share of all the kernels that lies in [low, high], for one feature."""
         a, b = ((end - self.samples) / self.width for end in (low, high))
         beyond_a, beyond_b = kernel.tail(np.array([a, b]))
         straddles = (a < 0) & (b >= 0)
         return float(np.where(straddles, 1 - beyond_a - beyond_b, abs(beyond_a - beyond_b)).mean())
 
     def draw(self, kernel: Kernel, n: int, rng: np.random.Generator) -> FloatArray:
-        """Draw n points: a sample at random, and then a point of its bump."""
+        """Draw n points: a sample at random, and then a point of its kernel."""
         M, D = self.samples.shape
         centres = self.samples[self._order[rng.integers(M, size=n)]]
         return centres + self.width * kernel.draw(rng, n, D)
@@ -67,6 +74,10 @@ class KernelSums:
         return exact_origin(self.samples)
 
     @cached_property
+    def _whole(self) -> NDArray[np.bool_]:
+        return whole_features(self.samples)
+
+    @cached_property
     def _tree(self) -> KDTree:
         return kd_tree(self._scaled(self.samples), 32)
 
@@ -76,7 +87,9 @@ class KernelSums:
 
     def _slack(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Return the rounding allowance at the window's edge, as a share of its reach."""
-        shares = np.minimum(noise(X), self.width) / self.width / kernel.reach
+        shares = (
+            np.minimum(difference_noise(X, self._whole), self.width) / self.width / kernel.reach
+        )
         return TOLERANCE + np.linalg.norm(shares, kernel.norm, axis=1).clip(max=MAX_ALLOWANCE)
 
     def _counted(self, kernel: Kernel, X: FloatArray) -> FloatArray:

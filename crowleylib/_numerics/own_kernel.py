@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln, logit, ndtri
 from scipy.stats import qmc
 
-from .bumps import Kernel
+from .kernel_shapes import Kernel
 from .rounding import FloatArray
 
 

@@ -13,7 +13,7 @@ from scipy.special import logsumexp
 
 from .binning import binned_estimate
 from .blocks import CACHE_VALUES, in_blocks, slices
-from .bumps import Kernel
+from .kernel_shapes import Kernel
 from .kernel_sums import KernelSums
 from .rounding import TOLERANCE, FloatArray, noise
 
@@ -22,7 +22,7 @@ _FEW_IMAGES = 125  # up to here, evaluating each image with the fast sums is the
 
 
 class ReflectedSums(KernelSums):
-    """Sums of bumps between `bounds`, shape (2, D), whose ends may be infinite."""
+    """Sums of kernels between `bounds`, shape (2, D), whose ends may be infinite."""
 
     def __init__(
         self, samples: FloatArray, width: FloatArray, bounds: FloatArray, kernel: Kernel
@@ -102,7 +102,7 @@ class ReflectedSums(KernelSums):
     def _by_image(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Add the sums at those images that are near enough to matter."""
         logs = KernelSums.log_sums(self, kernel, X)
-        if kernel.gaussian:  # beyond this, all M bumps add less than e⁻³⁰ of the sum
+        if kernel.gaussian:  # beyond this, all M kernels add less than e⁻³⁰ of the sum
             radii = np.sqrt(2 * (np.log(len(self.samples)) + 30 - logs))
         else:
             radii = kernel.reach * (1 + self._slack(kernel, X))

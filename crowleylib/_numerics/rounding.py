@@ -7,7 +7,7 @@ Cell edges, windows, spheres and decisions all take their allowance from here.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .blocks import CACHE_VALUES, in_blocks
+from .blocks import CACHE_VALUES, in_blocks, slices
 
 FloatArray = NDArray[np.float64]
 
@@ -26,6 +26,23 @@ def noise(values: ArrayLike) -> FloatArray:
     """Return how far each stored value may lie from the decimal that was meant."""
     size = np.abs(np.asarray(values, dtype=float))
     return _ROUNDING * size * (size < _NO_DECIMALS)
+
+
+def whole_features(X: FloatArray) -> NDArray[np.bool_]:
+    """Return which features, shape (D,), are whole numbers in every row of X."""
+    whole = np.rint(X[0]) == X[0]
+    for rows in slices(len(X), CACHE_VALUES // max(1, X.shape[1])):
+        if whole.any():
+            whole &= (np.rint(X[rows]) == X[rows]).all(axis=0)
+    return whole
+
+
+def difference_noise(X: FloatArray, whole: NDArray[np.bool_]) -> FloatArray:
+    """Return the rounding in each value's difference from a nearby sample.
+
+    There is none between whole numbers, and `whole` says which of the samples' features are such.
+    """
+    return noise(X) * ~(whole & (np.rint(X) == X))
 
 
 def as_decimals(values: NDArray) -> NDArray:

@@ -8,7 +8,7 @@ from .._core.constants import IgnoresConstants
 from .._core.inputs import require_squarable
 from .._core.parameters import as_neighbors
 from .._numerics.rounding import FloatArray, varying
-from .._numerics.spheres import sphere_search
+from .._numerics.neighbor_search import neighbor_search
 
 
 class NeighborsClassifier(IgnoresConstants, Classifier):
@@ -41,10 +41,10 @@ class NeighborsClassifier(IgnoresConstants, Classifier):
         S = as_neighbors(self.n_neighbors, len(X))
         require_squarable(X, self._names() or range(X.shape[1]))
         self.priors_ = np.bincount(codes) / len(X)
-        self._spheres = sphere_search(self._choose_features(X, varying(X)), S, codes)
+        self._search = neighbor_search(self._choose_features(X, varying(X)), S, codes)
 
     def _posteriors(self, X: FloatArray) -> FloatArray:
         if not self.used_features_.any():
             return np.tile(self.priors_, (len(X), 1))
-        S_k = self._spheres.counts(self._without_constants(X))
+        S_k = self._search.counts(self._without_constants(X))
         return S_k / S_k.sum(axis=1, keepdims=True)

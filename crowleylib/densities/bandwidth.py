@@ -48,7 +48,7 @@ def least_squares_cv(X: FloatArray, s: FloatArray) -> FloatArray:
     def loss(X: FloatArray, s: FloatArray, factors: FloatArray) -> float:
         M, D = X.shape
         others = logsumexp(log_leave_one_out_sums(X, np.sqrt(2) * factors * s))
-        squared = np.logaddexp(others, np.log(M))  # each bump also meets itself
+        squared = np.logaddexp(others, np.log(M))  # each kernel also meets itself
         held_out = logsumexp(log_leave_one_out_sums(X, factors * s))
         log_size, sign = logsumexp(
             [squared - D / 2 * np.log(2), held_out], b=[1 / M, -2 / (M - 1)], return_sign=True

@@ -75,7 +75,7 @@ class CategoricalDensity(Density):
         self.categories_ = [p.categories_[0] for p in parts]
         self.probabilities_ = [p.probabilities_[0] for p in parts]
 
-    def _read(self, X: Any) -> NDArray:
+    def _validate(self, X: Any) -> NDArray:
         return as_categories(X)
 
     def _input_tags(self) -> set[str]:

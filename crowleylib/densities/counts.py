@@ -73,7 +73,7 @@ class BernoulliDensity(_CountDensity):
         self.probabilities_ = np.concatenate([p.probabilities_ for p in parts])
         self.used_features_ = np.concatenate([p.used_features_ for p in parts])
 
-    def _read(self, X: Any) -> Any:
+    def _validate(self, X: Any) -> Any:
         return as_bits(X, self.binarize)
 
     def _way_of_reading(self) -> tuple:
@@ -152,7 +152,7 @@ class MultinomialDensity(_CountDensity):
         totals = rng.choice(np.sort(self._totals), n).round().astype(int)
         return rng.multinomial(totals, self.probabilities_)
 
-    def _read(self, X: Any) -> Any:
+    def _validate(self, X: Any) -> Any:
         return as_counts(X)
 
     def _input_tags(self) -> set[str]:

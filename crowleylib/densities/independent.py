@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .._core.classes import Classes
 from .._core.density import Density
-from .._core.factors import fit_factor, log_product, one_for_each, read_by_columns
+from .._core.factors import fit_factor, log_product, one_for_each, validate_columns
 from .._core.foreign import as_density, comparable
 from .._core.inputs import side_by_side
 from .._numerics.rounding import FloatArray
@@ -45,7 +45,7 @@ class IndependentDensity(Density):
 
     def _logpdf(self, X: NDArray) -> FloatArray:
         factors = enumerate(map(as_density, self.densities_))
-        return log_product(p._log_density(p._read(X[:, [d]])) for d, p in factors)
+        return log_product(p._log_density(p._validate(X[:, [d]])) for d, p in factors)
 
     def _sample(self, n: int, rng: np.random.Generator) -> NDArray:
         return side_by_side([as_density(p)._draw(n, rng) for p in self.densities_])
@@ -62,8 +62,8 @@ class IndependentDensity(Density):
     def _join(self, parts: list[Self]) -> None:
         self.densities_ = [p.densities_[0] for p in parts]
 
-    def _read(self, X: Any) -> NDArray:
-        return read_by_columns(self.density, X)
+    def _validate(self, X: Any) -> NDArray:
+        return validate_columns(self.density, X)
 
     def _way_of_reading(self) -> tuple:
         return tuple(as_density(p)._way_of_reading() for p in self.densities_)

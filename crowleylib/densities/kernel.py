@@ -11,7 +11,7 @@ from .._core.constants import ContinuousDensity
 from .._core.inputs import one_of, per_feature
 from .._core.parameters import as_axes, as_bounds, require_within
 from .._numerics.binning import at_nodes
-from .._numerics.bumps import Kernel
+from .._numerics.kernel_shapes import Kernel
 from .._numerics.kernel_sums import KernelSums
 from .._numerics.own_kernel import own_kernel
 from .._numerics.reflection import ReflectedSums
@@ -21,7 +21,7 @@ from .kernels import KERNELS
 
 
 class KernelDensity(ContinuousDensity):
-    """p(x) = S / (M V), where S = Σₘ k((x − xₘ) / w) and V is the volume under one bump.
+    """p(x) = S / (M V), where S = Σₘ k((x − xₘ) / w) and V is the volume under one kernel.
 
     Parameters
     ----------
@@ -33,7 +33,7 @@ class KernelDensity(ContinuousDensity):
         "least-squares-cv". w is the side of a hypercube, the base of a triangle, pyramid or cone,
         the radius of a sphere or an Epanechnikov kernel, and the σ of a Gaussian.
     bounds : (low, high) or a list of D such pairs, optional
-        The limits of a feature, with None for an open end. What a bump spills over a limit is
+        The limits of a feature, with None for an open end. What a kernel spills over a limit is
         reflected back, so the mass is 1 inside and 0 outside. A bandwidth rule ignores them.
 
     Attributes

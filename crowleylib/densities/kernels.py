@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaln, ndtr
 
-from .._numerics.bumps import (
+from .._numerics.kernel_shapes import (
     Kernel,
     in_any_direction,
     length,

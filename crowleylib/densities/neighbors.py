@@ -7,7 +7,7 @@ from .._core.classes import Classes
 from .._core.constants import ContinuousDensity
 from .._core.parameters import as_neighbors
 from .._numerics.rounding import FloatArray
-from .._numerics.spheres import sphere_search
+from .._numerics.neighbor_search import neighbor_search
 from .formulas import log_ball_volume
 
 
@@ -34,7 +34,7 @@ class NeighborsDensity(ContinuousDensity):
         self.unbiased = unbiased
 
     def _logpdf(self, X: FloatArray) -> FloatArray:
-        R, D = self._spheres.radii(X), X.shape[1]
+        R, D = self._search.radii(X), X.shape[1]
         return self._log_share - log_ball_volume(R, D)
 
     def _fit(self, X: FloatArray, classes: Classes) -> None:
@@ -42,7 +42,7 @@ class NeighborsDensity(ContinuousDensity):
         if self.unbiased and S < 2:
             raise ValueError("unbiased=True divides S − 1 by M V. Use n_neighbors of at least 2.")
         classes.require_squarable()
-        self._spheres = sphere_search(X, S)
+        self._search = neighbor_search(X, S)
         self._log_share = np.log((S - 1 if self.unbiased else S) / M)
 
     def _sample(self, n: int, rng: np.random.Generator) -> FloatArray:
@@ -71,4 +71,4 @@ class NeighborsDensity(ContinuousDensity):
         """
         X = self._queries(X)
         X = self._without_constants(X)
-        return self._spheres.radii(X) if X.size else np.zeros(len(X))
+        return self._search.radii(X) if X.size else np.zeros(len(X))

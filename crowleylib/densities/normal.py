@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from .._core.classes import Classes
 from .._core.constants import ContinuousDensity
-from .._core.floors import safe_factor
+from .._core.regularisation import regularised_factor
 from .._core.inputs import number_within, one_of, whole_number
 from .._core.parameters import as_covariance, as_flat
 from .._numerics.covariance import Factor, diagonal, factor, mean, plus_diagonal, scatter
@@ -77,7 +77,7 @@ class NormalDensity(ContinuousDensity):
         if self.covariance == "spherical" and Sigma.size:
             Sigma[:] = Sigma.mean()
         Sigma = plus_diagonal((1 - shrinkage) * Sigma, shrinkage * diagonal(Sigma))
-        return safe_factor(Sigma, groups, classes, self)
+        return regularised_factor(Sigma, groups, classes, self)
 
     def _sample(self, n: int, rng: np.random.Generator) -> FloatArray:
         return self._mean + self._factor.correlated(rng.normal(size=(n, len(self._mean))))

@@ -47,7 +47,7 @@ def rule_boundary(
             ax.axline(tuple(centre), tuple(centre + flat), **style)
         return
     grid = np.meshgrid(np.linspace(*xlim, 161), np.linspace(*ylim, 161))
-    points = rule._read(np.reshape(grid, (2, -1)).T)
+    points = rule._validate(np.reshape(grid, (2, -1)).T)
     values = rule._evaluate(points).reshape(grid[0].shape)  # a binary rule runs on past 0 and 1
     if values.min() < 0 < values.max():
         ax.contour(*grid, values, levels=[0], colors=color, linestyles=[linestyle])

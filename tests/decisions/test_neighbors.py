@@ -51,3 +51,15 @@ def test_pixels_in_784_dimensions():
     X, y = rng.integers(256, size=(120, 784), dtype=np.uint8), np.arange(90) % 3
     found = NeighborsClassifier(5).fit(X[:90], y).predict_proba(X[80:])
     assert_allclose(found, plain_posteriors(X[:90], y, X[80:], 5))
+
+
+@pytest.mark.parametrize("times", [[0, 60_000], range(150), [0.1, 60_000.3]])
+@pytest.mark.parametrize("D", [2, 12])
+def test_a_timestamp_makes_no_ties_in_the_other_features(D, times):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.choice(times, 300), rng.normal(0, 0.005, (300, D - 1))]
+    y = rng.integers(3, size=300)
+    shifted = X + 1.7e12 * np.eye(D)[0]
+    found = NeighborsClassifier(5).fit(shifted, y).predict_proba(shifted)
+    assert_allclose(found, NeighborsClassifier(5).fit(X, y).predict_proba(X))
+    assert np.mean(found == plain_posteriors(X, y, X, 5)) > 0.99

@@ -286,3 +286,12 @@ def test_many_gaussian_sums_in_few_dimensions_are_exact_in_gaps_and_tails(width)
     expected = logsumexp(exponents, axis=1) - np.log(4000 * np.prod(width) * (2 * np.pi) ** (D / 2))
     logs = KernelDensity(bandwidth=width).fit(X).logpdf(queries)
     assert logs[:300] == pytest.approx(expected, rel=1e-12, abs=1e-12)
+
+
+@pytest.mark.parametrize("kernel", COMPACT)
+def test_a_timestamp_does_not_widen_the_window_of_another_feature(kernel):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.choice([0, 60_000], 200), rng.normal(0, 0.005, 200)]
+    shifted = X + np.array([1.7e12, 0])
+    found = KernelDensity(kernel, 0.004).fit(shifted).logpdf(shifted)
+    assert_allclose(found, plain_logpdf(kernel, 0.004, X, X))

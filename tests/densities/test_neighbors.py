@@ -65,3 +65,24 @@ def test_the_unbiased_form_is_right_on_average():
 def test_it_cannot_be_sampled():
     with pytest.raises(ValueError, match="no finite mass"):
         NeighborsDensity(1).fit([1, 2]).sample()
+
+
+@pytest.mark.parametrize("times", [[0, 60_000], [0, 1, 2], [0.1, 60_000.3]])
+@pytest.mark.parametrize("D", [2, 12])
+def test_a_timestamp_does_not_blur_the_other_features(D, times):
+    rng = np.random.default_rng(0)
+    X = np.c_[rng.choice(times, 300), rng.normal(0, 1e-4, (300, D - 1))]
+    shifted = X + 1.7e12 * np.eye(D)[0]
+    assert_allclose(NeighborsDensity().fit(shifted).radius(shifted), plain_radius(X, X, 8))
+
+
+@pytest.mark.parametrize("levels", [2, 5, 3000])
+@pytest.mark.parametrize("S", [1, 15, 700])
+def test_one_wide_feature_among_many_hides_no_neighbour(S, levels):
+    rng = np.random.default_rng(levels)
+    X, queries = (rng.normal(size=(n, 10)) for n in (9001, 600))
+    for points in X, queries:
+        points[:, 3] = 1e4 * rng.integers(levels, size=len(points))
+    queries[:5, 3] += 4e3  # between the clusters
+    found = NeighborsDensity(S).fit(X).radius(queries)
+    assert_allclose(found, plain_radius(X, queries, S), rtol=1e-12)

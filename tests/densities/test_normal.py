@@ -127,7 +127,7 @@ def test_alone_a_singular_covariance_is_refused(samples, message):
 
 
 @pytest.mark.parametrize("flat", [[5, 5, 5], [0, 1e-170, 0], [0, 1e-158, 0]])
-def test_a_singular_class_gets_a_floor_and_a_warning(flat):
+def test_a_singular_class_gets_a_ridge_and_a_warning(flat):
     x = np.array([*flat, 1, 2, 9.0])
     with pytest.warns(UserWarning, match="class 'a'.*shrinkage"):
         model = BayesClassifier(NormalDensity()).fit(x, list("aaabbb"))
@@ -135,7 +135,7 @@ def test_a_singular_class_gets_a_floor_and_a_warning(flat):
     assert_array_equal(model.predict(x), list("aaabbb"))
 
 
-def test_floored_classes_on_the_digits_agree_with_scipy():
+def test_singular_classes_on_the_digits_agree_with_scipy():
     X, y = datasets.digits()
     with pytest.warns(UserWarning, match="singular"):
         found = BayesClassifier(NormalDensity("diagonal")).fit(X, y).log_likelihoods(X[:50])
@@ -162,3 +162,34 @@ def test_an_outlier_in_every_feature_agrees_with_a_qr_factoring(far):
     log_peak = -np.log(np.abs(np.diag(r))).sum() - 1.5 * np.log(2 * np.pi)
     expected = log_peak - 200 * (q**2).sum(axis=1) / 2
     assert_allclose(NormalDensity().fit(X).logpdf(X), expected, rtol=0, atol=1e-7)
+
+
+@pytest.mark.parametrize("far", [9_999_999, -1e10, 1e30])
+@pytest.mark.parametrize("rows", [[7], range(7, 600, 5)], ids=["one", "many"])
+@pytest.mark.parametrize("form", ["full", "shared"])
+def test_an_outlier_that_hides_the_covariance_is_refused_by_its_row(form, rows, far):
+    y = np.arange(600) % 2
+    wild = np.random.default_rng(0).normal(y[:, None], 0.2, (600, 3))
+    wild[rows] = far
+    wild[7] *= 1.5
+    for model in NormalDensity(form), BayesClassifier(NormalDensity(form)):
+        with pytest.raises(ValueError, match="row 7, column 0.*drop that row"):
+            model.fit(wild, y)
+
+
+def test_a_milder_outlier_leaves_a_shared_covariance_exact():
+    y = np.arange(600) % 2
+    wild = np.random.default_rng(0).normal(y[:, None], 0.2, (600, 3))
+    wild[0] = 999_999
+    deviations = wild - np.array([wild[y == k].mean(axis=0) for k in (0, 1)])[y]
+    squares = 600 * (np.linalg.qr(deviations).Q ** 2).sum(axis=1)
+    second = BayesClassifier(NormalDensity("shared")).fit(wild, y).densities_[1]
+    assert_allclose(second.mahalanobis(wild[1::2]) ** 2, squares[1::2], rtol=1e-6)
+
+
+def test_an_outlier_in_another_class_does_not_widen_a_singular_one():
+    x = np.array([5, 5, 5, 1, 2, 3, 4, 9_999_999])
+    with pytest.warns(UserWarning, match="singular"):
+        model = BayesClassifier(NormalDensity()).fit(x, list("aaabbbbb"))
+    assert model.densities_[0].covariance_ <= 1e-4
+    assert_array_equal(model.predict([5, 4]), ["a", "b"])

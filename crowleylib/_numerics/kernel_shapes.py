@@ -13,10 +13,10 @@ from .rounding import FloatArray
 
 @dataclass(frozen=True)
 class Kernel:
-    """A bump's shape, and what is known about it in D dimensions."""
+    """A kernel's shape, and what is known about it in D dimensions."""
 
     log_shape: Callable[[FloatArray, FloatArray], FloatArray]
-    """The bump's log height at u, shape (..., D), given the rounding allowance at its edge."""
+    """The kernel's log height at u, shape (..., D), given the rounding allowance at its edge."""
     log_volume: Callable[[int], float]
     variance: Callable[[int], float]
     """The variance along one axis."""
@@ -25,19 +25,19 @@ class Kernel:
     tail: Callable[[FloatArray], FloatArray]
     """In one dimension, the mass beyond u: below it if u < 0, and else above it."""
     reach: float = np.inf
-    """The bump is zero where the `norm` of u exceeds this."""
+    """The kernel is zero where the `norm` of u exceeds this."""
     norm: float = 2
     flat: bool = False
     gaussian: bool = False
     product: bool = False
-    """Whether the bump is the product of its own one-dimensional form over the features."""
+    """Whether the kernel is the product of its own one-dimensional form over the features."""
     log_marginal: Callable[[FloatArray, FloatArray, int], FloatArray] | None = None
-    """For any other bump, `log_shape` with m more features integrated out. It is 0 at u = 0."""
+    """For any other kernel, `log_shape` with m more features integrated out. It is 0 at u = 0."""
     far: Callable[[], float] | None = None
-    """For a bump of infinite reach, how far it goes along an axis before it is negligible."""
+    """For a kernel of infinite reach, how far it goes along an axis before it is negligible."""
 
     def span(self) -> float:
-        """Return how far the bump goes along an axis."""
+        """Return how far the kernel goes along an axis."""
         return self.far() if self.far else self.reach
 
     def marginal(self, m: int) -> "Kernel":

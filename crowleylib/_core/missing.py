@@ -1,4 +1,4 @@
-"""Missing values. Behind `read_with_gaps` they travel as the mask of a masked array."""
+"""Missing values. Behind `validate_with_missing` they travel as the mask of a masked array."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +13,7 @@ from .classes import Classes
 from .inputs import as_array, refuse_cells
 
 
-def read_with_gaps(read: Callable[[Any], Any], X: Any) -> Any:
+def validate_with_missing(read: Callable[[Any], Any], X: Any) -> Any:
     """Return `read(X)`. If X has NaN, None or masked values, the result is masked there."""
     if sparse.issparse(X):
         return read(X)
@@ -47,13 +47,13 @@ def integrated_out(density: Any, X: np.ma.MaskedArray) -> FloatArray:
     return np.fmax(logs, -np.inf)  # a factor of 0 wins over an infinite one
 
 
-def fitted_on_gaps(density: Any, X: np.ma.MaskedArray, classes: Classes) -> Any:
+def fitted_with_missing(density: Any, X: np.ma.MaskedArray, classes: Classes) -> Any:
     """Return a copy of a density of independent features, each fitted to its known values."""
     gaps, D = np.ma.getmaskarray(X), X.shape[1]
     if D == 1:
-        return density._fitted_copy(X.data[~gaps[:, 0]], classes.without_gaps)
+        return density._fitted_copy(X.data[~gaps[:, 0]], classes.complete_rows)
     factors = enumerate(density._split(D))
-    parts = [fitted_on_gaps(p, X[:, [d]], classes.select([d])) for d, p in factors]
+    parts = [fitted_with_missing(p, X[:, [d]], classes.select([d])) for d, p in factors]
     joined = density._unfitted()
     joined._remember_features(D, classes.names)
     joined._join(parts)
