@@ -33,7 +33,7 @@ METHODS = {
 @pytest.mark.parametrize("name", PUBLIC | METHODS | DATA)
 def test_the_docstring_has_every_parameter_the_result_and_an_example(name):
     thing = (PUBLIC | METHODS | DATA)[name]
-    _, *parts = re.split(r"^(\w+)\n-{3,}\n", inspect.cleandoc(thing.__doc__), flags=re.M)
+    _, *parts = re.split(r"^(\w+)\n-{3,}\n", inspect.getdoc(thing), flags=re.M)
     sections = dict(zip(parts[::2], parts[1::2], strict=True))
     described = re.findall(r"^(\S.*?) : ", sections.get("Parameters", ""), re.M)
     signature = inspect.signature(thing)

@@ -31,11 +31,11 @@ class Classes:
             self._known[key] = compute()
         return self._known[key]
 
-    def select(self, features: Sequence[int], read: Callable = lambda X: X) -> "Classes":
-        """Return the same classes with only these features, in the form that `read` gives."""
+    def select(self, features: Sequence[int], validate: Callable = lambda X: X) -> "Classes":
+        """Return the same classes with only these features, as `validate` returns them."""
         if (key := tuple(features)) not in self._known:
             columns = [self.columns[d] for d in features]
-            self._known[key] = Classes(read(self.X[:, features]), columns, self.members)
+            self._known[key] = Classes(validate(self.X[:, features]), columns, self.members)
         return self._known[key]
 
     @property
@@ -68,15 +68,11 @@ class Classes:
         """Each feature's variance over all the classes, with M, shape (D,)."""
         return np.array([np.var(column - column[0]) for column in self.X.T])
 
-    @cached_property
-    def totals(self) -> FloatArray:
-        """Each feature's sum over all the classes, shape (D,)."""
-        return self.X.sum(axis=0)
-
     def spread(self, X: FloatArray) -> FloatArray:
         """Return one class's standard deviations, borrowed from all the classes where it has 0."""
         self.require_squarable()
-        s, M = np.array([np.std(x - x[0], ddof=min(1, len(x) - 1)) for x in X.T]), len(self.X)
+        M = len(self.X)
+        s = np.array([np.std(x - x[0], ddof=min(1, len(x) - 1)) for x in X.T])
         if (varies := varying(X) & (s > 0)).all():
             return s
         if not self.members:

@@ -1,6 +1,7 @@
-"""What every classifier shares: reading labels, and deciding from posteriors."""
+"""What every classifier shares: validating labels, and deciding from posteriors."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -11,12 +12,13 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils import column_or_1d
 
 from .._numerics.blocks import CACHE_VALUES, in_blocks, slices
+from .._numerics.logarithms import log_or_minus_inf
 from .._numerics.rounding import FloatArray, first_largest
 from .estimator import Estimator
 
 
 class Classifier(ClassifierMixin, Estimator):
-    """A model of P(ωₖ | x). A subclass writes `_fit` and `_posteriors`."""
+    """A model of P(ωₖ | x). A subclass writes `fit` and `predict_proba`."""
 
     classes_: NDArray
 
@@ -41,10 +43,7 @@ class Classifier(ClassifierMixin, Estimator):
         >>> NeighborsClassifier(1).fit([1, 2, 8, 9], ["b", "b", "b", "a"]).priors_
         array([0.25, 0.75])
         """
-        with self._fitting(X) as samples:
-            self.classes_, codes = _encode(y, samples.shape[0])
-            self._fit(samples, codes)
-        return self
+        raise NotImplementedError
 
     def predict_proba(self, X: ArrayLike) -> FloatArray:
         """Return the posteriors P(ωₖ | x).
@@ -66,7 +65,7 @@ class Classifier(ClassifierMixin, Estimator):
         array([[1. , 0. ],
                [0.5, 0.5]])
         """
-        return self._in_blocks(self._posteriors, self._queries(X))
+        raise NotImplementedError
 
     def predict_log_proba(self, X: ArrayLike) -> FloatArray:
         """Return log P(ωₖ | x), which stays exact where a posterior is too small for a float.
@@ -88,7 +87,7 @@ class Classifier(ClassifierMixin, Estimator):
         >>> model.predict_log_proba([502])
         array([[-1000.,     0.]])
         """
-        return self._in_blocks(self._log_posteriors, self._queries(X))
+        return log_or_minus_inf(self.predict_proba(X))
 
     def predict(self, X: ArrayLike) -> NDArray:
         """Return the most probable class of each query.
@@ -109,7 +108,12 @@ class Classifier(ClassifierMixin, Estimator):
         >>> NeighborsClassifier(1).fit([1, 2, 8], ["a", "a", "b"]).predict([0, 7])
         array(['a', 'b'], dtype='<U1')
         """
-        return self._in_blocks(self._decide, self._queries(X))
+        X = self._queries(X)
+
+        def decide(rows: slice) -> NDArray:
+            return self.classes_[first_largest(self.predict_proba(X[rows]))]
+
+        return in_blocks(decide, len(X), 16 * CACHE_VALUES // len(self.classes_), threads=False)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Return the share of the samples that are classified correctly.
@@ -136,27 +140,16 @@ class Classifier(ClassifierMixin, Estimator):
         """
         return float(accuracy_score(_typed(y), self.predict(X), sample_weight=sample_weight))
 
-    def _decide(self, X: Any) -> NDArray:
-        return self.classes_[first_largest(self._posteriors(X))]
-
-    def _in_blocks(self, function: Callable[[Any], NDArray], X: Any) -> NDArray:
-        size = 16 * CACHE_VALUES // len(self.classes_)  # large: the model has threads of its own
-        return in_blocks(lambda rows: function(X[rows]), X.shape[0], size, threads=False)
-
-    def _fit(self, X: Any, codes: NDArray) -> None:
-        """Learn from X, whose classes are given by their places in `classes_`."""
-        raise NotImplementedError
-
-    def _posteriors(self, X: Any) -> FloatArray:
-        raise NotImplementedError
-
-    def _log_posteriors(self, X: Any) -> FloatArray:
-        with np.errstate(divide="ignore"):
-            return np.log(self._posteriors(X))
+    @contextmanager
+    def _training(self, X: Any, y: ArrayLike) -> Iterator[tuple[Any, NDArray]]:
+        """Set `classes_`, and yield the validated samples and each one's place among them."""
+        with self._fitting(X) as samples:
+            self.classes_, codes = _encode(y, samples.shape[0])
+            yield samples, codes
 
 
 def _typed(y: Any) -> NDArray:
-    """Return labels as numbers or booleans if they are, though a gap once made them objects."""
+    """Return labels as numbers or booleans if they are, even when they are stored as objects."""
     labels = np.asarray(y)
     kind = labels.dtype == object and pd.api.types.infer_dtype(labels, skipna=False)
     return np.array(labels.tolist()) if kind in ("boolean", "integer", "floating") else labels
@@ -174,8 +167,9 @@ def _encode(y: ArrayLike, M: int) -> tuple[NDArray, NDArray]:
         )
     # NumPy turns all of ["a", nan, 1] into text, so a list is searched as it came.
     given = np.array(y, dtype=object).ravel() if isinstance(y, list | tuple) else labels
-    if (gaps := pd.isna(given)).any():
-        raise ValueError(f"y contains NaN, a missing label, in row {gaps.argmax()}. Drop that row.")
+    if (missing := pd.isna(given)).any():
+        row = missing.argmax()
+        raise ValueError(f"y contains NaN, a missing label, in row {row}. Drop that row.")
     if labels.dtype.kind == "U" and pd.api.types.infer_dtype(given) != "string":
         labels = given
     blocks = list(slices(M, 2 * CACHE_VALUES))

@@ -1,5 +1,9 @@
 """A feature that is constant over all the classes is kept from the estimators."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -13,7 +17,8 @@ class IgnoresConstants:
 
     def _choose_features(self, X: NDArray, used: NDArray[np.bool_]) -> NDArray:
         """Set `used_features_`, shape (D,), and return those columns of X."""
-        self.used_features_, self._constants = used, X[0].astype(float)
+        self.used_features_ = used
+        self._constants = X[0].astype(float)
         return self._without_constants(X)
 
     def _without_constants(self, X: NDArray) -> NDArray:
@@ -24,7 +29,8 @@ class IgnoresConstants:
         if self.used_features_.all():
             return X
         full = np.empty((*X.shape[:-1], len(self.used_features_)))
-        full[...], full[..., self.used_features_] = self._constants if fill is None else fill, X
+        full[...] = self._constants if fill is None else fill
+        full[..., self.used_features_] = X
         return full
 
     def _matrix_with_constants(self, matrix: FloatArray) -> FloatArray:
@@ -33,28 +39,33 @@ class IgnoresConstants:
 
 
 class ContinuousDensity(IgnoresConstants, Density):
-    """A density over real vectors, whose `_fit`, `_logpdf` and `_sample` meet no constant."""
+    """A density over real vectors, whose training samples and queries come without constants."""
 
-    def _learn(self, X: NDArray, classes: Classes) -> None:
-        if not (used := classes.varying).all():
-            classes = classes.select(np.flatnonzero(used).tolist())
-        super()._learn(self._choose_features(X, used), classes)
+    @contextmanager
+    def _training(self, X: Any) -> Iterator[tuple[Any, Classes]]:
+        with super()._training(X) as (samples, classes):
+            if not (used := classes.varying).all():
+                classes = classes.select(np.flatnonzero(used).tolist())
+            yield self._choose_features(samples, used), classes
 
-    def _log_density(self, X: NDArray) -> FloatArray:
-        X = self._without_constants(X)
-        return super()._log_density(X) if X.size else np.zeros(len(X))
+    def _queries(self, X: Any) -> NDArray:
+        return self._without_constants(super()._queries(X))
+
+    def _ignored(self) -> dict[int, float]:
+        return {d: self._constants[d] for d in np.flatnonzero(~self.used_features_).tolist()}
+
+    def _among_used(self, features: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Return the places of these features once the constants are dropped."""
+        return self.used_features_.cumsum()[features] - 1
 
     def _set_by_hand(self, value: NDArray) -> NDArray:
         """Return a parameter, (D,) or (D, D), less the constants. A user's own `fit` may set it."""
         if len(getattr(self, "used_features_", ())) != len(value):
-            self.n_features_in_, self.used_features_ = len(value), np.ones(len(value), bool)
+            self.n_features_in_ = len(value)
+            self.used_features_ = np.ones(len(value), bool)
         used = self.used_features_
         return value if used.all() else value[np.ix_(*[used] * value.ndim)]
 
     def _join(self, parts: list) -> None:
         self.used_features_ = np.concatenate([p.used_features_ for p in parts])
         self._constants = np.concatenate([p._constants for p in parts])
-
-    def _draw(self, n: int, rng: np.random.Generator) -> FloatArray:
-        varies = self.used_features_.any()
-        return self._with_constants(self._sample(n, rng) if varies else np.empty((n, 0)))

@@ -1,6 +1,7 @@
 """The interface of every density."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from typing import Any, Self
 
@@ -11,14 +12,13 @@ from sklearn.base import DensityMixin, clone
 from .._numerics.rounding import FloatArray
 from .classes import Classes
 from .estimator import Estimator
-from .missing import integrated_out
 from .inputs import Seed, whole_number
 
 
 class Density(DensityMixin, Estimator):
     """A model of p(x), and the base class of every density.
 
-    For a density of your own, write `fit` and `logpdf`. It can then serve in `BayesClassifier` and
+    Every density, yours too, writes `fit` and `logpdf`. It can then serve in `BayesClassifier` and
     `IndependentDensity`, which pass it arrays of shape (M, D). To draw from it, write
     `sample(n, random_state)` too, which is given a `numpy.random.Generator`.
 
@@ -36,8 +36,7 @@ class Density(DensityMixin, Estimator):
     array([0. , 0.5])
     """
 
-    _closed_form = False  # whether a query costs a few operations, whatever M was
-    _one_of: tuple[Any, Classes] | None = None  # while a classifier fits a user's subclass
+    _one_of: tuple[Any, Classes] | None = None  # its samples and all classes', during a fit
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Estimate the density from samples.
@@ -60,9 +59,7 @@ class Density(DensityMixin, Estimator):
         >>> NormalDensity().fit([1, 3]).mean_
         array([2.])
         """
-        with self._fitting(X) as samples:
-            self._learn(samples, self._classes_of(X, samples))
-        return self
+        raise NotImplementedError(f"{type(self).__name__} needs a method fit(X).")
 
     def logpdf(self, X: ArrayLike) -> FloatArray:
         """Return log p(x), which stays exact where p(x) is too small for a float.
@@ -83,7 +80,7 @@ class Density(DensityMixin, Estimator):
         >>> NormalDensity().fit([1, 3]).logpdf([2, 42]).round(1)
         array([  -0.9, -800.9])
         """
-        return self._log_density(self._queries(X))
+        raise ValueError(f"{type(self).__name__} needs a method logpdf(X), for log p(x).")
 
     def pdf(self, X: ArrayLike) -> FloatArray:
         """Return p(x).
@@ -171,27 +168,69 @@ class Density(DensityMixin, Estimator):
         >>> NormalDensity().fit([1, 3]).sample(5, random_state=0).shape
         (5, 1)
         """
-        if type(self)._sample is not Density._sample:
-            self._require_fitted()
-        return self._draw(whole_number(n, "n", 0), np.random.default_rng(random_state))
-
-    # The library's estimators write these. Each gets an array that `_validate` has checked.
-
-    def _fit(self, X: Any, classes: Classes) -> None:
-        raise NotImplementedError(f"{type(self).__name__} needs a fit method.")
-
-    def _logpdf(self, X: Any) -> FloatArray:
-        raise NotImplementedError
-
-    def _sample(self, n: int, rng: np.random.Generator) -> NDArray:
         raise ValueError(f"{type(self).__name__} cannot draw samples. Give it a sample method.")
+
+    # The library's densities call these from `fit` and `sample`, as they call `_queries` first.
+
+    @contextmanager
+    def _training(self, X: Any) -> Iterator[tuple[Any, Classes]]:
+        """Yield the validated samples, and the classes of which they are one."""
+        with self._fitting(X) as samples:
+            yield samples, self._classes_of(samples)
+
+    def _classes_of(self, X: Any) -> Classes:
+        """Return a classifier's classes if X is one of them, unchanged, and else X by itself."""
+        D = X.shape[1]
+        if self._one_of is not None:
+            given, classes = self._one_of
+            if X is given or (X.shape == given.shape and not (given != X).sum()):
+                self._remember_features(D, classes.names)
+                return classes
+            if self._shares():
+                raise ValueError(
+                    f"{type(self).__name__}.fit changes its samples, so it cannot share a "
+                    "covariance or categories with the other classes. Change them before the "
+                    "classifier gets them."
+                )
+        return Classes(X, self._names() or range(D))
+
+    def _generator(self, n: int, random_state: Seed) -> tuple[int, np.random.Generator]:
+        """Return the validated arguments of `sample`."""
+        self._require_fitted()
+        return whole_number(n, "n", 0), np.random.default_rng(random_state)
+
+    def _with(self, D: int, **state: Any) -> Self:
+        """Return a copy that has D features and these attributes, and needs no fit."""
+        density = copy(self)
+        vars(density).update({"n_features_in_": D, "used_features_": np.ones(D, bool)} | state)
+        return density
+
+    # A classifier calls these. `foreign` replaces them for a density from elsewhere.
+
+    def _fitted_copy(self, X: Any, classes: Classes) -> Any:
+        """Return a copy that is fitted to X, which is one of the classes."""
+        density = copy(self)
+        density._one_of = X, classes
+        density.fit(X)
+        del density._one_of
+        return density
+
+    def _unfitted(self) -> Any:
+        return clone(self)
+
+    def _feature_count(self) -> int | None:
+        """Return D, if the fitted density tells it."""
+        self._require_fitted()
+        return self.n_features_in_
+
+    # A density may write any of these, where its formula allows more than the default.
 
     def _interval(self, low: float, high: float) -> float | None:
         """Return P(low ≤ X ≤ high) for one feature, or None where no closed form is known."""
         return None
 
-    def _marginal(self, kept: NDArray[np.intp]) -> Self:
-        """Return a copy whose `_logpdf` takes only these features, with the rest integrated out."""
+    def _marginal(self, kept: NDArray[np.intp]) -> "Density":
+        """Return the density of these features, none of which is ignored."""
         raise ValueError(
             f"{type(self).__name__} cannot integrate out a missing feature. Fill in the value, or "
             "use NormalDensity, KernelDensity or IndependentDensity."
@@ -205,67 +244,10 @@ class Density(DensityMixin, Estimator):
         """Return whether the fit in a classifier is wrong without the other classes' samples."""
         return False
 
+    def _ignored(self) -> dict[int, float]:
+        """Return {feature: its value} for those that were constant in a classifier."""
+        return {}
+
     def _comparable_with(self, peers: Sequence["Density"]) -> Self:
         """Return this fitted density, made comparable with those of the other classes."""
         return self
-
-    def _way_of_reading(self) -> Hashable:
-        """Return a value that is equal for two densities whose `_validate` does the same."""
-        return type(self)._validate
-
-    # The rest of the library calls these, which keep from an estimator what it need not see.
-
-    def _classes_of(self, X: Any, samples: Any) -> Classes:
-        """Return a classifier's classes if X is one of them, unchanged, and else X by itself."""
-        D = samples.shape[1]
-        if self._one_of is not None:
-            given, classes = self._one_of
-            if np.shape(X) == given.shape and not (given != X).sum().sum():
-                self._remember_features(D, classes.names)
-                return classes.select(range(D), self._validate)
-            if self._shares():
-                raise ValueError(
-                    f"{type(self).__name__}.fit changes its samples, so it cannot share a "
-                    "covariance or categories with the other classes. Change them before the "
-                    "classifier gets them."
-                )
-        return Classes(samples, self._names() or range(D))
-
-    def _learn(self, X: Any, classes: Classes) -> None:
-        self._fit(X, classes)
-
-    def _log_density(self, X: Any) -> FloatArray:
-        return integrated_out(self, X) if np.ma.isMaskedArray(X) else self._logpdf(X)
-
-    def _draw(self, n: int, rng: np.random.Generator) -> NDArray:
-        return self._sample(n, rng)
-
-    def _fitted_copy(self, X: Any, classes: Classes) -> Self:
-        density = self._unfitted()
-        density._remember_features(X.shape[1], classes.names)
-        density._learn(X, classes)
-        return density
-
-    def _unfitted(self) -> Self:
-        return clone(self)
-
-    def _feature_count(self) -> int | None:
-        """Return D, if the fitted density tells it."""
-        self._require_fitted()
-        return self.n_features_in_
-
-    def _has_own_methods(self) -> bool:
-        """Return whether a user's subclass replaces the public methods, and not the hooks."""
-        kind = type(self)
-        return (kind.fit, kind.logpdf, kind.sample) != (Density.fit, Density.logpdf, Density.sample)
-
-    @classmethod
-    def _ready_made(cls, D: int, **state: Any) -> Self:
-        """Return a density of D features that has these attributes, and needs no fit."""
-        return cls()._with(n_features_in_=D, used_features_=np.ones(D, bool), **state)
-
-    def _with(self, **state: Any) -> Self:
-        """Return a copy in which these attributes are replaced."""
-        density = copy(self)
-        density.__dict__.update(state)
-        return density

@@ -1,4 +1,4 @@
-"""What densities and classifiers share: reading X, and being fitted wholly or not at all."""
+"""What densities and classifiers share: validating X, and being fitted wholly or not at all."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from . import released
 from .inputs import as_numbers, column_names, require_columns
@@ -20,7 +20,7 @@ class Estimator(BaseEstimator):
     _column_labels: list | None = None
 
     def _validate(self, X: Any) -> Any:
-        """Return X in the form that this model computes with, shape (M, D)."""
+        """Return X as an array of shape (M, D) with the same values, or say what is wrong."""
         return as_numbers(X)
 
     def _input_tags(self) -> set[str]:
@@ -50,13 +50,14 @@ class Estimator(BaseEstimator):
         return list(getattr(self, "feature_names_in_", ())) or self._column_labels
 
     def _require_fitted(self) -> None:
-        check_is_fitted(self, "n_features_in_", msg="This %(name)s is not fitted. Call fit first.")
+        if not hasattr(self, "n_features_in_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit first.")
 
     def _queries(self, X: Any) -> Any:
-        """Return X, read and checked against the features that `fit` saw."""
+        """Return X, validated and checked against the features that `fit` saw."""
         self._require_fitted()
         require_columns(X, self._names())
-        queries = self._read_queries(X)
+        queries = self._validate_queries(X)
         if self.n_features_in_ not in (queries.shape[1], None):  # a student's may not tell
             raise ValueError(
                 f"X has {queries.shape[1]} features, but {type(self).__name__} is expecting "
@@ -65,7 +66,7 @@ class Estimator(BaseEstimator):
             )
         return queries
 
-    def _read_queries(self, X: Any) -> Any:
+    def _validate_queries(self, X: Any) -> Any:
         return self._validate(X)
 
     def __sklearn_tags__(self) -> Tags:

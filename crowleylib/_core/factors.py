@@ -24,7 +24,7 @@ def one_for_each(density: Any, D: int) -> list:
 
 
 def validate_columns(density: Any, X: Any) -> NDArray:
-    """Return X as a table, if each factor can read its column. An error names X's own row."""
+    """Return X as a table, if each factor accepts its column. An error names X's own row."""
     table = as_table(X)
     for d, factor in enumerate(one_for_each(density, table.shape[1])):
         try:

@@ -1,36 +1,34 @@
-"""Densities that lack this library's hooks: a student's, scikit-learn's and SciPy's."""
+"""Adapters for densities from elsewhere: a student's, scikit-learn's and SciPy's.
 
-import copyreg
-import warnings
-from collections.abc import Callable, Sequence
+An adapter trusts only the public methods of its model, and checks what they return.
+"""
+
+from contextlib import suppress
 from copy import copy, deepcopy
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import stats
 from sklearn.base import clone, is_outlier_detector
-from sklearn.preprocessing import FunctionTransformer
+from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
+from .._numerics.importance import mass_if_not_one
+from .._numerics.integration import area_under
 from .._numerics.rounding import FloatArray
 from .classes import Classes
 from .density import Density
-from .inputs import as_values
+from .inputs import Seed, as_values
 
 _LOG_DENSITY = ("score_samples", "logpdf", "logpmf")
 
-# Pickling and copying call Normal.__new__ without arguments, which SciPy answers with a standard
-# Normal that then ignores its mu and sigma. This also mends the Normals inside a Mixture.
-if hasattr(stats, "Normal"):  # from SciPy 1.15
-    copyreg.pickle(stats.Normal, lambda p: (object.__new__, (stats.Normal,), vars(p)))
-
 
 def as_density(model: Any) -> Density:
-    """Return what the user gave as a density, with the hooks that the library calls."""
+    """Return one of the library's densities as it is, and any other in an adapter."""
     if isinstance(model, Density):
-        return OwnSubclass(model) if model._has_own_methods() else model
+        homes = {str(method.__module__) for method in (model.fit, model.logpdf, model.sample)}
+        return model if all(home.startswith("crowleylib.") for home in homes) else Subclass(model)
     if isinstance(model, type) or not any(hasattr(model, name) for name in _LOG_DENSITY):
         raise ValueError(
             f"density must be a density, such as NormalDensity() with its brackets, or an "
@@ -39,36 +37,24 @@ def as_density(model: Any) -> Density:
     return (ScikitLearnEstimator if hasattr(model, "score_samples") else SciPyDistribution)(model)
 
 
-def copied(model: Any) -> Any:
-    """Return a copy that refitting the model will not change. SciPy's cannot be refitted."""
-    return model if isinstance(as_density(model), SciPyDistribution) else deepcopy(model)
+def some_draws(density: Density, n: int) -> NDArray | None:
+    """Return n seeded draws, or None if the density cannot draw."""
+    with suppress(ValueError, TypeError, NotImplementedError):
+        return density.sample(n, np.random.default_rng(0))
+    return None
 
 
-def comparable(model: Any, peers: Sequence) -> Any:
-    """Return a ready-made density, made comparable with those of the other classes."""
-    return model._comparable_with(peers) if isinstance(model, Density) else model
-
-
-class Foreign(Density):
-    """A view of `model` through its public methods. Fitting returns the model, not the view."""
-
-    _ask: Callable[..., Any]
+class Adapter(Density):
+    """A view of `model`. `_fitted_copy` and `_unfitted` return a model, and not a view."""
 
     def __init__(self, model: Any) -> None:
         self.model = model
 
-    def _names(self) -> list | None:
-        if isinstance(self.model, Density):
-            return self.model._names()
-        return list(getattr(self.model, "feature_names_in_", ())) or None
-
-    def _queries(self, X: Any) -> Any:
-        return self._validate(X)
-
-    def _logpdf(self, X: Any) -> FloatArray:
-        logs, n = np.asarray(self._ask(X.copy()), dtype=float), X.shape[0]
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._validate(X)
+        logs = np.asarray(self._ask(X.copy()), dtype=float)
         name = type(self.model).__name__
-        if logs.size != n:
+        if logs.size != X.shape[0]:
             raise ValueError(
                 f"{name} returned shape {logs.shape} for X of shape {X.shape}. "
                 "Return one log density for each row of X."
@@ -80,40 +66,22 @@ class Foreign(Density):
             )
         return logs.ravel()
 
+    def _ask(self, X: Any) -> Any:
+        return self.model.logpdf(X)
+
+    def _names(self) -> list | None:
+        return list(getattr(self.model, "feature_names_in_", ())) or None
+
     def _marginal(self, kept: NDArray) -> Any:
         return Density._marginal(self.model, kept)
 
 
-class OwnSubclass(Foreign):
-    """A subclass of Density that writes `fit`, `logpdf` or `sample`."""
+class Subclass(Adapter):
+    """A user's subclass of Density, to which the library's closed forms may not apply."""
 
-    def _feature_count(self) -> int | None:
-        return getattr(self.model, "n_features_in_", None)
-
-    def _ask(self, X: Any) -> Any:
-        kind = type(self.model)
-        if kind.logpdf is Density.logpdf and kind._logpdf is Density._logpdf:
-            raise ValueError(f"{kind.__name__} needs a method logpdf(X), for log p(x).")
-        return self.model.logpdf(X)
-
-    def _validate(self, X: Any) -> Any:
-        return as_values(X, sparse_too="sparse" in self._input_tags())
-
-    def _input_tags(self) -> set[str]:
-        return self.model._input_tags()
-
-    def _unfitted(self) -> Any:
-        return deepcopy(self.model)  # its constructor may not follow scikit-learn's conventions
-
-    def _fitted_copy(self, X: Any, classes: Classes) -> Any:
-        model = self._unfitted()
-        model._one_of = X, classes  # for Density.fit, which the subclass may call or inherit
-        model.fit(X.copy())
-        del model._one_of
-        return model
-
-    def _sample(self, n: int, rng: np.random.Generator) -> NDArray:
-        drawn = np.asarray(self.model.sample(m := max(n, 2), rng))  # one row may come back flat
+    def sample(self, n: int = 1, random_state: Seed = None) -> NDArray:
+        m = max(n, 2)  # one row may come back flat
+        drawn = np.asarray(self.model.sample(m, np.random.default_rng(random_state)))
         if drawn.shape[:1] != (m,):
             raise ValueError(
                 f"{type(self.model).__name__}.sample({m}) returned shape {drawn.shape}. "
@@ -121,54 +89,106 @@ class OwnSubclass(Foreign):
             )
         return drawn.reshape(m, -1)[:n]
 
+    def _validate(self, X: Any) -> Any:
+        return as_values(X, sparse_too="sparse" in self._input_tags())
 
-class ScikitLearnEstimator(Foreign):
-    """An estimator with `fit` and `score_samples`."""
+    def _input_tags(self) -> set[str]:
+        return self.model._input_tags()
+
+    def _names(self) -> list | None:
+        return self.model._names()
 
     def _feature_count(self) -> int | None:
-        self._require_density()
-        if hasattr(self.model, "__sklearn_tags__"):
-            check_is_fitted(self.model)
         return getattr(self.model, "n_features_in_", None)
 
-    def _fitted_copy(self, X: Any, classes: Classes) -> Any:
-        self._require_density()
-        transforms = [step for _, step in getattr(self.model, "steps", [])[:-1]]
-        if any(hasattr(t, "fit") and not isinstance(t, FunctionTransformer) for t in transforms):
-            warnings.warn(
-                "The Pipeline learns its own transform for each class, so the classes' densities "
-                "are in different units and the posteriors are wrong. Put the classifier inside "
-                "the Pipeline instead: make_pipeline(StandardScaler(), BayesClassifier(...)).",
-                stacklevel=2,
-            )
-        (model := self._unfitted()).fit(X)
-        return model
-
-    def _require_density(self) -> None:
-        if hasattr(self.model, "__sklearn_tags__") and is_outlier_detector(self.model):
-            raise ValueError(
-                f"{type(self.model).__name__} scores outliers, and its scores are not log "
-                "densities. Use a density, such as GaussianMixture() or KernelDensity()."
-            )
+    def _ignored(self) -> dict[int, float]:
+        return self.model._ignored() if self._feature_count() else {}
 
     def _unfitted(self) -> Any:
-        return clone(self.model, safe=False)
+        return deepcopy(self.model)  # its constructor may not follow scikit-learn's conventions
 
-    def _ask(self, X: FloatArray) -> Any:
-        names = self._names()
-        return self.model.score_samples(pd.DataFrame(X, columns=names) if names else X)
+    def _fitted_copy(self, X: Any, classes: Classes) -> Any:
+        model = self._unfitted()
+        model._one_of = X, classes  # for a library density's fit, which the subclass may call
+        model.fit(X.copy())
+        del model._one_of
+        return model
 
-    def _sample(self, n: int, rng: np.random.Generator) -> NDArray:
-        model, seed = copy(self.model), int(rng.integers(2**32))
+
+class ScikitLearnEstimator(Adapter):
+    """An estimator with `fit` and `score_samples`, whose scores need not be log densities."""
+
+    def sample(self, n: int = 1, random_state: Seed = None) -> NDArray:
+        rng = np.random.default_rng(random_state)
+        seed = int(rng.integers(2**32))
+        model = copy(getattr(self.model, "best_estimator_", self.model))  # a search cannot draw
         if not hasattr(model, "sample"):
-            return Density._sample(model, n, rng)
+            return Density.sample(model, n, rng)
         if not hasattr(model, "random_state"):
             return model.sample(max(n, 1), random_state=seed)[:n]
         model.random_state = seed  # a mixture, which returns its samples sorted by component
         return rng.permutation(model.sample(max(n, 1))[0])[:n]
 
+    def _ask(self, X: FloatArray) -> Any:
+        names = self._names()
+        return self.model.score_samples(pd.DataFrame(X, columns=names) if names else X)
 
-class SciPyDistribution(Foreign):
+    def _feature_count(self) -> int | None:
+        self._require_scores_of_x()
+        if hasattr(self.model, "__sklearn_tags__"):
+            check_is_fitted(self.model)
+        self._require_mass_one(samples=None)
+        return getattr(self.model, "n_features_in_", None)
+
+    def _unfitted(self) -> Any:
+        return clone(self.model, safe=False)
+
+    def _fitted_copy(self, X: Any, classes: Classes) -> Any:
+        self._require_scores_of_x()
+        model = self._unfitted()
+        model.fit(X)
+        ScikitLearnEstimator(model)._require_mass_one(X)
+        return model
+
+    def _require_scores_of_x(self) -> None:
+        """Refuse a model which says by itself that it scores something other than p(x)."""
+        if not hasattr(self.model, "__sklearn_tags__"):
+            return
+        if is_outlier_detector(self.model):
+            raise ValueError(
+                f"{type(self.model).__name__} scores outliers, and its scores are not log "
+                "densities. Use a density, such as GaussianMixture() or KernelDensity()."
+            )
+        parts = [self.model, *self.model.get_params().values()]
+        steps = [step for p in parts if isinstance(p, Pipeline) for _, step in p.steps[:-1]]
+        if any(hasattr(step, "transform") for step in steps):
+            raise ValueError(
+                "A Pipeline gives the density of its transformed features, in units that may "
+                "differ from class to class. Put the classifier inside the Pipeline instead: "
+                "make_pipeline(StandardScaler(), BayesClassifier(...))."
+            )
+
+    def _require_mass_one(self, samples: FloatArray | None) -> None:
+        """Refuse a fitted model whose scores are measured to have a mass other than 1."""
+        mass = None
+        draws = some_draws(self, 4096)
+        if draws is not None:
+            mass = mass_if_not_one(self._ask, draws, drawn=True)
+        elif samples is not None:
+            mass = mass_if_not_one(self._ask, samples, drawn=False)
+        elif getattr(self.model, "n_features_in_", None) == 1:
+            with suppress(ValueError):  # a blind search may miss mass, so only too much is sure
+                area = area_under(self.pdf, -np.inf, np.inf)
+                mass = area if area > 1.01 else None
+        if mass is not None:
+            raise ValueError(
+                f"The scores of {type(self.model).__name__} are not log densities: their total "
+                f"probability is about {mass:.3g}, not 1. Use a density, such as GaussianMixture() "
+                "or KernelDensity(), or write your own as a subclass of Density."
+            )
+
+
+class SciPyDistribution(Adapter):
     """A frozen distribution, or a `gaussian_kde`."""
 
     def _feature_count(self) -> int:
@@ -177,15 +197,15 @@ class SciPyDistribution(Foreign):
                 "This is several distributions of one feature. Give each parameter one number, "
                 "or use a distribution of several features, such as multivariate_normal."
             )
-        return self._sample(0, np.random.default_rng(0)).shape[1]
+        return self.sample(0, random_state=0).shape[1]
 
     def _fitted_copy(self, X: Any, classes: Classes) -> Any:
         raise ValueError(
             "SciPy's distributions are ready-made. Use BayesClassifier.from_densities."
         )
 
-    def _unfitted(self) -> Any:
-        return self.model
+    def _unfitted(self) -> None:
+        return None
 
     def _ask(self, X: FloatArray) -> Any:
         model = self.model
@@ -207,8 +227,10 @@ class SciPyDistribution(Foreign):
         upper = low > model.median()  # the nearer tail does not cancel
         return float(above(low) - above(high) if upper else model.cdf(high) - model.cdf(low))
 
-    def _sample(self, n: int, rng: np.random.Generator) -> NDArray:
-        model, m = self.model, max(n, 2)
+    def sample(self, n: int = 1, random_state: Seed = None) -> NDArray:
+        model = self.model
+        rng = np.random.default_rng(random_state)
+        m = max(n, 2)  # one row would come back flat
         if hasattr(model, "resample"):
             return model.resample(m, rng).T[:n]
         if hasattr(model, "rvs"):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from .._numerics.cells import Grid
 from .._numerics.rounding import FloatArray
 from .constants import ContinuousDensity, IgnoresConstants
-from .inputs import as_numbers, per_feature
+from .inputs import Seed, as_numbers, per_feature
 
 
 class OnGrid(IgnoresConstants):
@@ -42,10 +42,12 @@ class BoxDensity(OnGrid, ContinuousDensity):
         """Return the lower and the upper corners, each of shape (boxes, D)."""
         raise NotImplementedError
 
-    def _sample(self, n: int, rng: np.random.Generator) -> FloatArray:
+    def sample(self, n: int = 1, random_state: Seed = None) -> FloatArray:
+        n, rng = self._generator(n, random_state)
         chosen = rng.choice(len(self.counts_), size=n, p=self.counts_ / self.counts_.sum())
         lower, upper = self._boxes()
-        return self._without_constants(rng.uniform(lower[chosen], upper[chosen]))
+        drawn = self._without_constants(rng.uniform(lower[chosen], upper[chosen]))
+        return self._with_constants(drawn)
 
     def _interval(self, low: float, high: float) -> float:
         lower, upper = self._boxes()

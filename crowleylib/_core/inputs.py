@@ -37,7 +37,7 @@ def as_array(X: Any) -> NDArray:
 
 
 def as_table(X: Any) -> NDArray:
-    """Return X as an (M, D) array of numbers or other values, with no gaps."""
+    """Return X as an (M, D) array of numbers or other values, none of which is missing."""
     table = as_array(X)
     if np.ma.is_masked(X):
         refuse_cells(X, np.ma.getmaskarray(X).reshape(table.shape), "a masked value", _DROP_OR_FILL)
@@ -90,12 +90,9 @@ def as_values(X: Any, *, sparse_too: bool) -> Any:
     return table if table.dtype == object and _instances(table, str).any() else as_numbers(X)
 
 
-def as_bits(X: Any, binarize: float | None) -> Any:
-    """Return X as a matrix of 0 and 1: as it is, or with 1 for the values above `binarize`."""
+def as_bits(X: Any) -> Any:
+    """Return X as a matrix of 0 and 1."""
     matrix = as_matrix(X)
-    if binarize is not None:
-        lowest = 0 if sparse.issparse(X) else -np.inf
-        return (number_within(binarize, "binarize", lowest) < matrix).astype(float)
     other = (stored(matrix) != 0) & (stored(matrix) != 1)
     remedy = "Bernoulli features are binary: pass X > threshold, or set binarize."
     refuse_cells(X, other, "a value other than 0 and 1", remedy)
@@ -157,6 +154,8 @@ def _refuse_rounded_integers(X: Any, table: NDArray) -> None:
 
 
 def _canonical(X: Any) -> sparse.csr_array:
+    if isinstance(X, sparse.csr_array) and X.dtype == float and X.has_canonical_format:
+        return X
     matrix = sparse.csr_array(X, copy=True)
     matrix.data = as_decimals(matrix.data).astype(float, copy=False)
     matrix.sum_duplicates()

@@ -40,6 +40,8 @@ def upgrade(model: Any, found: int) -> None:
 def _from_format_2(state: dict[str, Any]) -> None:
     if (old := state.pop("_spheres", None)) is not None:
         state["_search"] = neighbor_search(old.samples, old.S, old.codes)
+    if "classes_" in state and len({type(p) for p in state.get("densities_", ())}) > 1:
+        state["density"] = None  # it was the first of several ready-made kinds
 
 
 def _from_format_1(model: Any) -> None:

@@ -3,7 +3,8 @@
 A covariance is a (D, D) matrix, or just its D variances if it is diagonal.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -23,8 +24,10 @@ def mean(X: FloatArray) -> FloatArray:
 
 def scatter(X: FloatArray, *, full: bool = True) -> FloatArray:
     """Return Σₘ (xₘ − μ)(xₘ − μ)ᵀ or only its diagonal. It is exactly 0 for a constant feature."""
-    (M, D), products = X.shape, (lambda A: A.T @ A) if full else _column_squares
-    total, shift = np.zeros((D, D) if full else D), np.zeros(D)
+    M, D = X.shape
+    products = (lambda A: A.T @ A) if full else _column_squares
+    total = np.zeros((D, D) if full else D)
+    shift = np.zeros(D)
     for block in _blocks(X, _typical(X)):
         total += products(block)
         shift += np.einsum("ij->j", block)
@@ -77,11 +80,13 @@ class DiagonalFactor:
     """A diagonal Σ, kept as D numbers."""
 
     def __init__(self, variances: FloatArray) -> None:
-        self.covariance, self.log_det = variances.copy(), np.log(variances).sum()
+        self.covariance = variances.copy()
+        self.log_det = np.log(variances).sum()
 
     def squared_distance(self, X: FloatArray, mean: FloatArray) -> FloatArray:
-        """Return (x − μ)ᵀ Σ⁻¹ (x − μ) for each row of X."""
-        return _by_rows(lambda d: (1 / self.covariance) @ np.square(d, out=d), X, mean)
+        """Return (x − μ)ᵀ Σ⁻¹ (x − μ) for each row of X: shape (n,), or (K, n) if `stacked`."""
+        weights = (1 / self.covariance)[..., None, :]
+        return _by_rows(lambda d: (weights @ np.square(d, out=d))[..., 0, :], X, mean)
 
     def inverse(self) -> FloatArray:
         """Return Σ⁻¹."""
@@ -96,12 +101,15 @@ class FullFactor:
     """Any Σ, with the upper triangular W for which W Wᵀ = Σ⁻¹. The methods are DiagonalFactor's."""
 
     def __init__(self, covariance: FloatArray, W: FloatArray) -> None:
-        self.covariance, self.W, self.log_det = covariance, W, -2 * np.log(W.diagonal()).sum()
+        self.covariance = covariance
+        self.W = W
+        self.log_det = -2 * np.log(W.diagonal()).sum()
 
     def squared_distance(self, X: FloatArray, mean: FloatArray) -> FloatArray:
         def squares(deviations: FloatArray) -> FloatArray:
-            white = self.W.T @ deviations
-            return np.fmin(np.einsum("ij,ij->j", white, white), np.inf)  # ∞ − ∞ is far, too
+            white = self.W.mT @ deviations
+            lengths = np.einsum("...ij,...ij->...j", white, white)
+            return np.fmin(lengths, np.inf)  # ∞ − ∞ is far, too
 
         return _by_rows(squares, X, mean)
 
@@ -122,6 +130,16 @@ def factor(covariance: FloatArray) -> Factor:
     return FullFactor(covariance, _whitening(covariance))
 
 
+def stacked(factors: Sequence[Factor]) -> Factor:
+    """Return one factor whose `squared_distance` and `log_det` have a row for each of these."""
+    stack = copy(factors[0])
+    if len(factors) > 1:
+        for name in vars(stack):
+            setattr(stack, name, np.array([getattr(each, name) for each in factors]))
+        stack.log_det = stack.log_det[:, None]
+    return stack
+
+
 def refined(covariance: FloatArray, groups: list[FloatArray], freedom: int) -> Factor:
     """Return the factor corrected on the samples, where Σ has lost digits in a narrow direction.
 
@@ -139,5 +157,10 @@ def _whitening(covariance: FloatArray) -> FloatArray:
 
 
 def _by_rows(squares: Callable, X: FloatArray, mean: FloatArray) -> FloatArray:
-    work = np.errstate(over="ignore", invalid="ignore")(lambda rows: squares((X[rows] - mean).T))
-    return in_blocks(work, len(X), 4 * CACHE_VALUES // (X.shape[1] or 1))
+    """Return `squares(x − μ)`, which gets a column for each row of X."""
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def work(rows: slice) -> FloatArray:
+        return squares(X[rows].T - mean[..., None]).T
+
+    return in_blocks(work, len(X), 4 * CACHE_VALUES // (mean.size or 1)).T

@@ -1,5 +1,6 @@
 """log S = log Σₘ k((x − xₘ) / w) for any kernel, without an array of all samples by all queries."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Self
 
@@ -9,8 +10,8 @@ from scipy.spatial import KDTree
 
 from .binning import binned_estimate
 from .blocks import CACHE_VALUES, in_blocks, slices
-from .kernel_shapes import Kernel
 from .gaussian_sums import log_gaussian_sums
+from .kernel_shapes import Kernel
 from .rounding import (
     MAX_ALLOWANCE,
     TOLERANCE,
@@ -23,22 +24,29 @@ from .trees import in_nearby_blocks, kd_tree
 
 _GROUP = 32  # neighbouring queries that share one search of the tree
 
+Definition = Callable[[Kernel, FloatArray, FloatArray, FloatArray, FloatArray], FloatArray]
+"""The plain sum, from the kernel, the queries, the samples, the width and each query's slack."""
+
 
 class KernelSums:
     """The samples and the width, with a k-d tree that is built when a compact kernel needs it."""
 
     def __init__(self, samples: FloatArray, width: FloatArray) -> None:
-        self.samples, self.width = samples, width
+        self.samples = samples
+        self.width = width
 
-    def log_sums(self, kernel: Kernel, X: FloatArray) -> FloatArray:
-        """Return log S for each row of X."""
-        M, D = self.samples.shape
-        if kernel.gaussian:
+    def log_sums(self, kernel: Kernel, X: FloatArray, definition: Definition) -> FloatArray:
+        """Return log S for each row of X, by the definition unless another way is quicker."""
+        plain = partial(self._plain, definition, kernel)
+        work = len(X) * self.samples.size
+        if kernel.gaussian and work > CACHE_VALUES // 4:
             return log_gaussian_sums(X, self.samples, self.width)
-        if np.isinf(kernel.reach) or (not kernel.flat and len(X) * M * D <= 16 * CACHE_VALUES):
-            direct = partial(self._direct, kernel, samples=self.samples)
-            return in_blocks(lambda i: direct(X[i]), len(X), CACHE_VALUES // (M * D), threads=False)
-        return self._counted(kernel, X) if kernel.flat else self._nearby(kernel, X)
+        if kernel.flat and work > CACHE_VALUES // 4:
+            return self._counted(kernel, X, plain)
+        if np.isfinite(kernel.reach) and work > 16 * CACHE_VALUES:
+            return self._nearby(kernel, X, plain)
+        size = CACHE_VALUES // self.samples.size
+        return in_blocks(lambda rows: plain(X[rows], self.samples), len(X), size, threads=False)
 
     def on_grid(self, kernel: Kernel, axes: list[FloatArray]) -> FloatArray | None:
         """Return the binned estimate, or None where binning would be coarse or no quicker."""
@@ -60,7 +68,8 @@ class KernelSums:
     def marginal(self, kept: NDArray[np.intp]) -> Self:
         """Return the sums over these features alone."""
         part = object.__new__(type(self))
-        part.samples, part.width = self.samples[:, kept], self.width[kept]
+        part.samples = self.samples[:, kept]
+        part.width = self.width[kept]
         return part
 
     @cached_property
@@ -92,12 +101,13 @@ class KernelSums:
         )
         return TOLERANCE + np.linalg.norm(shares, kernel.norm, axis=1).clip(max=MAX_ALLOWANCE)
 
-    def _counted(self, kernel: Kernel, X: FloatArray) -> FloatArray:
+    def _counted(self, kernel: Kernel, X: FloatArray, plain: Callable) -> FloatArray:
         """Count the samples in a flat window."""
         tree = self._tree
 
         def log_counts(X: FloatArray) -> FloatArray:
-            points, slack = self._scaled(X), kernel.reach * self._slack(kernel, X)
+            points = self._scaled(X)
+            slack = kernel.reach * self._slack(kernel, X)
             radii = kernel.reach + slack
             counts = tree.query_ball_point(points, radii, kernel.norm, return_length=True)
             with np.errstate(divide="ignore"):
@@ -105,12 +115,12 @@ class KernelSums:
             # Very far out, dividing by the width rounds by more than the edge allows.
             coarse = 2 * np.spacing(np.linalg.norm(points, kernel.norm, axis=1)) > slack
             if coarse.any():
-                logs[coarse] = self._nearby(kernel, X[coarse])
+                logs[coarse] = self._nearby(kernel, X[coarse], plain)
             return logs
 
         return in_nearby_blocks(log_counts, X, min(512, 2**27 // self.samples.size), self.width)
 
-    def _nearby(self, kernel: Kernel, X: FloatArray) -> FloatArray:
+    def _nearby(self, kernel: Kernel, X: FloatArray, plain: Callable) -> FloatArray:
         """Sum over the samples within reach of each group of neighbouring queries."""
         tree = self._tree
 
@@ -121,28 +131,27 @@ class KernelSums:
             reach = kernel.reach * (1 + self._slack(kernel, group).max())
             radius = 1.01 * (spread + reach) + 1e-15 * np.abs(middle).sum()
             near = tree.query_ball_point(middle, radius, kernel.norm)
-            return self._direct(kernel, group, self.samples[near])
+            return plain(group, self.samples[near])
 
         return in_nearby_blocks(log_sums, X, _GROUP, self.width)
 
-    def _direct(self, kernel: Kernel, X: FloatArray, samples: FloatArray) -> FloatArray:
-        slack = self._slack(kernel, X)
-        total = self._summed(kernel, X, samples, slack)
-        # On a slope the allowance only decides whether S is 0. A wide one must not shave the sum.
-        if not kernel.flat and (again := (slack > 1e-8) & np.isfinite(total)).any():
-            total[again] = self._summed(kernel, X[again], samples, np.array([TOLERANCE]))
-        return total
+    def _plain(
+        self, definition: Definition, kernel: Kernel, X: FloatArray, samples: FloatArray
+    ) -> FloatArray:
+        """Return the definition's sums, over a tile of the samples at a time."""
 
-    def _summed(self, kernel: Kernel, X: NDArray, samples: NDArray, slack: NDArray) -> FloatArray:
-        total = np.full(len(X), -np.inf)
-        for tile in slices(len(samples), CACHE_VALUES // X.size):
-            with np.errstate(divide="ignore", over="ignore"):
-                # Features vary slowest in memory, since NumPy is slow along a short last axis.
-                u = np.subtract(X.T[:, :, None], samples[tile].T.copy()[:, None, :], order="C")
-                u /= self.width[:, None, None]
-                terms = kernel.log_shape(np.moveaxis(u, 0, -1), slack[:, None])
-                top = terms.max(axis=1)
-                terms -= np.where(np.isfinite(top), top, 0)[:, None]
-                sums = np.exp(terms.clip(-700)).sum(axis=1)
-            total = np.logaddexp(total, top + np.log(sums))
-        return total
+        @np.errstate(divide="ignore", over="ignore")
+        def log_sums(X: FloatArray, slack: FloatArray) -> FloatArray:
+            total = np.full(len(X), -np.inf)
+            for tile in slices(len(samples), CACHE_VALUES // X.size):
+                # Features then vary slowest in memory. NumPy is slow along a short last axis.
+                by_feature = np.asfortranarray(X), np.asfortranarray(samples[tile])
+                total = np.logaddexp(total, definition(kernel, *by_feature, self.width, slack))
+            return total
+
+        slack = self._slack(kernel, X)
+        logs = log_sums(X, slack)
+        # On a slope the allowance only decides whether S is 0. A wide one must not shave the sum.
+        if not kernel.flat and (again := (slack > 1e-8) & np.isfinite(logs)).any():
+            logs[again] = log_sums(X[again], np.array([TOLERANCE]))
+        return logs

@@ -5,6 +5,7 @@ the images have images of their own, as between two facing mirrors.
 """
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from scipy.special import logsumexp
 from .binning import binned_estimate
 from .blocks import CACHE_VALUES, in_blocks, slices
 from .kernel_shapes import Kernel
-from .kernel_sums import KernelSums
+from .kernel_sums import Definition, KernelSums
 from .rounding import TOLERANCE, FloatArray, noise
 
 MAX_IMAGES = 20_000
@@ -44,14 +45,17 @@ class ReflectedSums(KernelSums):
         return part
 
     @np.errstate(over="ignore")
-    def log_sums(self, kernel: Kernel, X: FloatArray) -> FloatArray:
-        logs, inside = np.full(len(X), -np.inf), within(X, self.bounds, self.width).all(axis=1)
+    def log_sums(self, kernel: Kernel, X: FloatArray, definition: Definition) -> FloatArray:
         if kernel.product and self._count() > _FEW_IMAGES:
-            sums, size = self._by_feature, CACHE_VALUES // len(self.samples)
+            sums = partial(self._by_feature, kernel)
+            size = CACHE_VALUES // len(self.samples)
         else:
-            sums, size = self._by_image, self._block()
+            sums = partial(self._by_image, kernel, definition=definition)
+            size = self._block()
+        logs = np.full(len(X), -np.inf)
+        inside = within(X, self.bounds, self.width).all(axis=1)
         if len(X := X[inside].clip(*self.bounds)):
-            logs[inside] = in_blocks(lambda i: sums(kernel, X[i]), len(X), size, threads=False)
+            logs[inside] = in_blocks(lambda rows: sums(X[rows]), len(X), size, threads=False)
         return logs
 
     def on_grid(self, kernel: Kernel, axes: list[FloatArray]) -> FloatArray | None:
@@ -99,16 +103,16 @@ class ReflectedSums(KernelSums):
         """Return how many widths each value of feature d lies outside the bounds."""
         return np.abs(y - y.clip(*self.bounds[:, d])) / self.width[d]
 
-    def _by_image(self, kernel: Kernel, X: FloatArray) -> FloatArray:
+    def _by_image(self, kernel: Kernel, X: FloatArray, definition: Definition) -> FloatArray:
         """Add the sums at those images that are near enough to matter."""
-        logs = KernelSums.log_sums(self, kernel, X)
+        logs = KernelSums.log_sums(self, kernel, X, definition)
         if kernel.gaussian:  # beyond this, all M kernels add less than e⁻³⁰ of the sum
             radii = np.sqrt(2 * (np.log(len(self.samples)) + 30 - logs))
         else:
             radii = kernel.reach * (1 + self._slack(kernel, X))
         rows, images = self._near_images(kernel, X, radii)
         if len(rows):
-            np.logaddexp.at(logs, rows, KernelSums.log_sums(self, kernel, images))
+            np.logaddexp.at(logs, rows, KernelSums.log_sums(self, kernel, images, definition))
         return logs
 
     def _near_images(self, kernel: Kernel, X: FloatArray, radii: Any) -> tuple[NDArray, FloatArray]:

@@ -2,13 +2,16 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
 from .._core.density import Density
-from .._core.inputs import as_probabilities
+from .._core.foreign import as_density
+from .._core.inputs import Seed, as_probabilities
+from .._core.ready_made import require_same_ignored
 from .._numerics.rounding import FloatArray
 from ..decisions.bayes import BayesClassifier
 from ..densities.formulas import interval_probability
@@ -38,21 +41,27 @@ class Mixture(Density):
         self._weights = as_probabilities(weights, "weights")
         if self._weights.shape != (len(components),):
             raise ValueError(f"Give one weight for each of the {len(components)} components.")
+        require_same_ignored(components)
         self._remember_features(components[0].n_features_in_, None)
 
     def __sklearn_clone__(self) -> "Mixture":
         return self  # nothing in it is learned
 
-    def _fit(self, X: FloatArray, pool: object) -> None:
+    def fit(self, X: Any, y: None = None) -> Self:
         raise ValueError("A Mixture is a known truth, and is not fitted. Use its pdf or sample.")
 
-    def _logpdf(self, X: FloatArray) -> FloatArray:
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
         logs = [component.logpdf(X) for component in self.components]
         return logsumexp(logs, axis=0, b=self._weights[:, None])
 
-    def _sample(self, n: int, rng: np.random.Generator) -> FloatArray:
+    def sample(self, n: int = 1, random_state: Seed = None) -> FloatArray:
+        n, rng = self._generator(n, random_state)
         parts = zip(self.components, rng.multinomial(n, self._weights), strict=True)
         return rng.permutation(np.concatenate([component.sample(m, rng) for component, m in parts]))
+
+    def _ignored(self) -> dict[int, float]:
+        return as_density(self.components[0])._ignored()
 
     def _interval(self, low: float, high: float) -> float:
         return float(self._weights @ [interval_probability(p, low, high) for p in self.components])

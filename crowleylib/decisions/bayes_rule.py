@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._core.inputs import as_floats, as_probabilities, refuse_cells
+from .._numerics.logarithms import relative_to_largest
 from .._numerics.rounding import TOLERANCE, FloatArray, first_largest
 
 
@@ -38,20 +39,8 @@ def posterior(log_likelihoods: ArrayLike, priors: ArrayLike) -> FloatArray:
             "Give a row for each observation, and a column and a prior for each class."
         )
     refuse_cells(logs, np.isnan(logs), "NaN", "Write a density of zero as -inf.", "log_likelihoods")
-    return np.exp(log_posterior(logs, priors))
-
-
-def log_posterior(log_likelihoods: FloatArray, priors: FloatArray) -> FloatArray:
-    """Return the logarithm of `posterior`, for arguments that are known to be valid."""
-    logs = log_likelihoods if priors.all() else np.where(priors > 0, log_likelihoods, -np.inf)
-    top = logs.max(axis=1, keepdims=True)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        # Only ratios matter, so the largest density becomes 1, even when it is 0 or infinite.
-        joint = logs - top
-        if not np.isfinite(top).all():
-            joint[logs == top] = 0
-        joint += np.log(priors)
-    return joint - np.log(np.exp(joint.clip(-700)).sum(axis=1, keepdims=True))
+    joint = np.exp(relative_to_largest(logs, counted=priors > 0)) * priors
+    return joint / joint.sum(axis=1, keepdims=True)
 
 
 def minimum_risk(posteriors: ArrayLike, loss: ArrayLike) -> NDArray[np.intp]:
@@ -76,7 +65,8 @@ def minimum_risk(posteriors: ArrayLike, loss: ArrayLike) -> NDArray[np.intp]:
     array([0, 2])
     """
     P = np.atleast_2d(as_probabilities(posteriors, "Each row of posteriors"))
-    loss, K = as_floats(loss, "loss"), P.shape[-1]
+    loss = as_floats(loss, "loss")
+    K = P.shape[-1]
     if P.ndim != 2 or loss.ndim != 2 or len(loss) != K or loss.shape[1] < K:
         raise ValueError(
             f"loss has shape {loss.shape}, and posteriors {P.shape}. loss needs a row for each of "

@@ -1,9 +1,9 @@
 """Bayes' rule as a lookup table."""
 
-from collections.abc import Callable
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._core.classifier import Classifier
 from .._core.grids import OnGrid
@@ -38,20 +38,22 @@ class HistogramRatioClassifier(OnGrid, Classifier):
            [0.25, 0.75]])
     """
 
-    def _fit(self, X: NDArray, codes: NDArray) -> None:
-        X = self._choose_features(X, varying(X))
-        self._cells = OccupiedCells(self._lay_grid(), X, codes)
-        self.cells_, self.counts_ = self._corners(self._cells.indices()), self._cells.counts
-        self.table_ = self.counts_ / self.counts_.sum(axis=1, keepdims=True)
-        self.priors_ = self.counts_.sum(axis=0) / len(X)
-        self._answers = np.vstack([self.table_, self.priors_])
-        self._decisions = self.classes_[first_largest(self._answers)]
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        with self._training(X, y) as (X, codes):
+            X = self._choose_features(X, varying(X))
+            self._cells = OccupiedCells(self._lay_grid(), X, codes)
+            self.cells_ = self._corners(self._cells.indices())
+            self.counts_ = h_k = self._cells.counts
+            self.table_ = h_k / h_k.sum(axis=1, keepdims=True)
+            self.priors_ = h_k.sum(axis=0) / len(X)
+            self._answers = np.vstack([self.table_, self.priors_])
+            self._decisions = self.classes_[first_largest(self._answers)]
+        return self
 
-    def _posteriors(self, X: NDArray) -> FloatArray:
+    def predict_proba(self, X: Any) -> FloatArray:
+        X = self._queries(X)
         return self._cells.look_up(self._answers, self._without_constants(X))
 
-    def _decide(self, X: NDArray) -> NDArray:
+    def predict(self, X: Any) -> NDArray:
+        X = self._queries(X)
         return self._cells.look_up(self._decisions, self._without_constants(X))
-
-    def _in_blocks(self, function: Callable[[NDArray], NDArray], X: NDArray) -> NDArray:
-        return function(X)  # `look_up` works in blocks itself, so a second copy is spared

@@ -1,14 +1,16 @@
 """Bayes' rule with one sphere for all the classes."""
 
+from typing import Any, Self
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from .._core.classifier import Classifier
 from .._core.constants import IgnoresConstants
 from .._core.inputs import require_squarable
 from .._core.parameters import as_neighbors
-from .._numerics.rounding import FloatArray, varying
 from .._numerics.neighbor_search import neighbor_search
+from .._numerics.rounding import FloatArray, varying
 
 
 class NeighborsClassifier(IgnoresConstants, Classifier):
@@ -37,13 +39,16 @@ class NeighborsClassifier(IgnoresConstants, Classifier):
     def __init__(self, n_neighbors: int = 8) -> None:
         self.n_neighbors = n_neighbors
 
-    def _fit(self, X: FloatArray, codes: NDArray) -> None:
-        S = as_neighbors(self.n_neighbors, len(X))
-        require_squarable(X, self._names() or range(X.shape[1]))
-        self.priors_ = np.bincount(codes) / len(X)
-        self._search = neighbor_search(self._choose_features(X, varying(X)), S, codes)
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        with self._training(X, y) as (X, codes):
+            S = as_neighbors(self.n_neighbors, len(X))
+            require_squarable(X, self._names() or range(X.shape[1]))
+            self.priors_ = np.bincount(codes) / len(X)
+            self._search = neighbor_search(self._choose_features(X, varying(X)), S, codes)
+        return self
 
-    def _posteriors(self, X: FloatArray) -> FloatArray:
+    def predict_proba(self, X: Any) -> FloatArray:
+        X = self._queries(X)
         if not self.used_features_.any():
             return np.tile(self.priors_, (len(X), 1))
         S_k = self._search.counts(self._without_constants(X))

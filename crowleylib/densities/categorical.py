@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._core.classes import Classes
 from .._core.density import Density
-from .._core.inputs import as_categories, as_probabilities, number_within, side_by_side
+from .._core.inputs import Seed, as_categories, as_probabilities, number_within, side_by_side
 from .._numerics.rounding import FloatArray, as_decimals
 
 
@@ -42,22 +41,27 @@ class CategoricalDensity(Density):
     def __init__(self, smoothing: float = 1) -> None:
         self.smoothing = smoothing
 
-    def _fit(self, X: NDArray, classes: Classes) -> None:
-        alpha = number_within(self.smoothing, "smoothing", 0)
-        self.categories_ = classes.once("categories", lambda: [*map(_distinct, classes.X.T)])
-        self.probabilities_, self._unlisted = [], 0.0
-        for values, categories in zip(X.T, self.categories_, strict=True):
-            counts = np.bincount(_codes(values, categories), minlength=len(categories)) + alpha
-            self.probabilities_.append(counts / counts.sum())
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, classes):
+            alpha = number_within(self.smoothing, "smoothing", 0)
+            self.categories_ = classes.once("categories", lambda: [*map(_distinct, classes.X.T)])
+            self.probabilities_ = []
+            self._unlisted = 0.0
+            for values, categories in zip(X.T, self.categories_, strict=True):
+                counts = np.bincount(_codes(values, categories), minlength=len(categories)) + alpha
+                self.probabilities_.append(counts / counts.sum())
+        return self
 
-    def _logpdf(self, X: NDArray) -> FloatArray:
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
         total = np.zeros(len(X))
         for values, categories, p in zip(X.T, self.categories_, self.probabilities_, strict=True):
             with np.errstate(divide="ignore"):
                 total += np.append(np.log(p), self._unlisted)[_codes(values, categories)]
         return total
 
-    def _sample(self, n: int, rng: np.random.Generator) -> NDArray:
+    def sample(self, n: int = 1, random_state: Seed = None) -> NDArray:
+        n, rng = self._generator(n, random_state)
         tables = zip(self.categories_, self.probabilities_, strict=True)
         return side_by_side([rng.choice(categories, n, p=p) for categories, p in tables])
 
@@ -66,7 +70,8 @@ class CategoricalDensity(Density):
 
     def _marginal(self, kept: NDArray[np.intp]) -> Self:
         p = [self.probabilities_[d] for d in kept]
-        return self._with(categories_=[self.categories_[d] for d in kept], probabilities_=p)
+        categories = [self.categories_[d] for d in kept]
+        return self._with(len(kept), categories_=categories, probabilities_=p)
 
     def _split(self, D: int) -> list[Self]:
         return [self] * D
@@ -91,7 +96,7 @@ class CategoricalDensity(Density):
         tables = zip(every, self.categories_, self.probabilities_, strict=True)
         padded = [np.append(p, 0)[_codes(joined, own)] for joined, own, p in tables]
         unlisted = 0.0 if len(lists) == len(peers) else -np.inf  # all must skip it, or none
-        return self._with(categories_=every, probabilities_=padded, _unlisted=unlisted)
+        return self._with(len(every), categories_=every, probabilities_=padded, _unlisted=unlisted)
 
     @classmethod
     def from_parameters(cls, probabilities: Mapping | Sequence) -> Self:
@@ -119,7 +124,7 @@ class CategoricalDensity(Density):
         tables = [pd.Series(table) for table in (probabilities if several else [probabilities])]
         categories = [table.index.to_numpy() for table in tables]
         p = [as_probabilities(table, "probabilities") for table in tables]
-        return cls._ready_made(len(tables), categories_=categories, probabilities_=p)
+        return cls()._with(len(tables), categories_=categories, probabilities_=p)
 
 
 def _distinct(values: NDArray) -> NDArray:

@@ -4,17 +4,30 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 from scipy.special import gammaln
 
-from .._core.classes import Classes
 from .._core.density import Density
-from .._core.inputs import as_bits, as_counts, as_probabilities, number_within, stored, whole_number
+from .._core.inputs import (
+    Seed,
+    as_bits,
+    as_counts,
+    as_matrix,
+    as_probabilities,
+    number_within,
+    stored,
+    whole_number,
+)
 from .._core.parameters import as_flat
 from .._numerics.rounding import FloatArray
 
 
 class _CountDensity(Density):
     probabilities_: FloatArray
+    used_features_: NDArray[np.bool_]
+
+    def _ignored(self) -> dict[int, float]:
+        return {d: self.probabilities_[d] for d in np.flatnonzero(~self.used_features_).tolist()}
 
     def _interval(self, low: float, high: float) -> float:
         raise ValueError("This model gives probabilities, not a density. Sum pdf over the values.")
@@ -45,26 +58,34 @@ class BernoulliDensity(_CountDensity):
         self.smoothing = smoothing
         self.binarize = binarize
 
-    def _fit(self, X: Any, classes: Classes) -> None:
-        (M, D), alpha = X.shape, number_within(self.smoothing, "smoothing", 0)
-        self.probabilities_ = (X.sum(axis=0) + alpha) / (M + 2 * alpha)
-        self.used_features_ = np.ones(D, bool)
-        if classes.members and alpha == 0:  # else one surprise would rule out every class
-            self.used_features_ = classes.totals % classes.X.shape[0] > 0
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, classes):
+            M, D = X.shape
+            alpha = number_within(self.smoothing, "smoothing", 0)
+            self.probabilities_ = (self._bits(X).sum(axis=0) + alpha) / (M + 2 * alpha)
+            self.used_features_ = np.ones(D, bool)
+            if classes.members and alpha == 0:  # else one surprise would rule out every class
+                ones = classes.once("ones", lambda: self._bits(classes.X).sum(axis=0))
+                self.used_features_ = (0 < ones) & (ones < classes.X.shape[0])
+        return self
 
-    def _logpdf(self, X: Any) -> FloatArray:
-        p, used = self.probabilities_, self.used_features_
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._bits(self._queries(X))
+        p = self.probabilities_
         log_one, log_zero = _log_or_0(p), _log_or_0(1 - p)
-        never, always = (p == 0) & used, (p == 1) & used
-        surprises = X @ (never - 1.0 * always) + always.sum()
-        return np.where(surprises > 0, -np.inf, X @ (log_one - log_zero) + log_zero.sum())
+        logs = X @ (log_one - log_zero) + log_zero.sum()
+        never, always = (p == 0) & self.used_features_, (p == 1) & self.used_features_
+        if never.any() or always.any():
+            surprises = X @ (never - 1.0 * always) + always.sum()
+            logs[surprises > 0] = -np.inf
+        return logs
 
-    def _sample(self, n: int, rng: np.random.Generator) -> NDArray[np.int64]:
+    def sample(self, n: int = 1, random_state: Seed = None) -> NDArray[np.int64]:
+        n, rng = self._generator(n, random_state)
         return rng.binomial(1, self.probabilities_, (n, self.n_features_in_))
 
     def _marginal(self, kept: NDArray[np.intp]) -> Self:
-        p, used = self.probabilities_[kept], self.used_features_[kept]
-        return self._with(probabilities_=p, used_features_=used)
+        return self._with(len(kept), probabilities_=self.probabilities_[kept])
 
     def _split(self, D: int) -> list[Self]:
         return [self] * D
@@ -74,10 +95,14 @@ class BernoulliDensity(_CountDensity):
         self.used_features_ = np.concatenate([p.used_features_ for p in parts])
 
     def _validate(self, X: Any) -> Any:
-        return as_bits(X, self.binarize)
+        return as_bits(X) if self.binarize is None else as_matrix(X)
 
-    def _way_of_reading(self) -> tuple:
-        return as_bits, self.binarize
+    def _bits(self, X: Any) -> Any:
+        """Return validated samples as 0 and 1."""
+        if self.binarize is None:
+            return X
+        lowest = 0 if sparse.issparse(X) else -np.inf
+        return (number_within(self.binarize, "binarize", lowest) < X).astype(float)
 
     def _input_tags(self) -> set[str]:
         return {"sparse"}
@@ -104,7 +129,7 @@ class BernoulliDensity(_CountDensity):
         p = as_flat(probabilities, "probabilities")
         if ((p < 0) | (p > 1)).any():
             raise ValueError(f"probabilities must lie between 0 and 1, not {probabilities!r}.")
-        return cls._ready_made(len(p), probabilities_=p)
+        return cls()._with(len(p), probabilities_=p)
 
 
 class MultinomialDensity(_CountDensity):
@@ -131,16 +156,20 @@ class MultinomialDensity(_CountDensity):
     def __init__(self, smoothing: float = 1) -> None:
         self.smoothing = smoothing
 
-    def _fit(self, X: Any, classes: Classes) -> None:
-        alpha = number_within(self.smoothing, "smoothing", 0)
-        counts = X.sum(axis=0) + alpha
-        counts = counts if counts.any() else counts + 1  # the limit as the smoothing goes to 0
-        self.probabilities_, self._totals = counts / counts.sum(), X.sum(axis=1)
-        self.used_features_ = np.ones(X.shape[1], bool)
-        if classes.members and alpha == 0:  # else one new word would rule out every class
-            self.used_features_ = classes.totals > 0
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, classes):
+            alpha = number_within(self.smoothing, "smoothing", 0)
+            counts = X.sum(axis=0) + alpha
+            counts = counts if counts.any() else counts + 1  # the limit as the smoothing goes to 0
+            self.probabilities_ = counts / counts.sum()
+            self._totals = X.sum(axis=1)
+            self.used_features_ = np.ones(X.shape[1], bool)
+            if classes.members and alpha == 0:  # else one new word would rule out every class
+                self.used_features_ = classes.once("seen", lambda: classes.X.sum(axis=0) > 0)
+        return self
 
-    def _logpdf(self, X: Any) -> FloatArray:
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
         p = self.probabilities_[self.used_features_]
         X = X if self.used_features_.all() else X[:, self.used_features_]
         log_factorials = X.copy()
@@ -148,7 +177,8 @@ class MultinomialDensity(_CountDensity):
         log_orderings = gammaln(X.sum(axis=1) + 1) - log_factorials.sum(axis=1)
         return np.where(X @ (1.0 * (p == 0)) > 0, -np.inf, log_orderings + X @ _log_or_0(p))
 
-    def _sample(self, n: int, rng: np.random.Generator) -> NDArray[np.int64]:
+    def sample(self, n: int = 1, random_state: Seed = None) -> NDArray[np.int64]:
+        n, rng = self._generator(n, random_state)
         totals = rng.choice(np.sort(self._totals), n).round().astype(int)
         return rng.multinomial(totals, self.probabilities_)
 
@@ -181,7 +211,7 @@ class MultinomialDensity(_CountDensity):
         """
         p = as_probabilities(as_flat(probabilities, "probabilities"), "probabilities")
         totals = np.array([whole_number(n_trials, "n_trials", 0)])
-        return cls._ready_made(len(p), probabilities_=p, _totals=totals)
+        return cls()._with(len(p), probabilities_=p, _totals=totals)
 
 
 def _log_or_0(p: FloatArray) -> FloatArray:

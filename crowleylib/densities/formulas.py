@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.integrate import quad
 from scipy.special import gammaln
 
 from .._core.density import Density
-from .._core.foreign import as_density
+from .._core.foreign import as_density, some_draws
 from .._core.inputs import as_floats, as_probabilities, number_within, whole_number
+from .._numerics.integration import area_under
 from .._numerics.rounding import TOLERANCE, FloatArray
 
 
@@ -33,7 +33,8 @@ def log_ball_volume(radius: ArrayLike, dimensions: ArrayLike) -> FloatArray:
     >>> print(log_ball_volume(1, 784).round(1))
     -1503.9
     """
-    R, D = np.asarray(radius, dtype=float), _at_least(dimensions, "dimensions", 1)
+    R = np.asarray(radius, dtype=float)
+    D = _at_least(dimensions, "dimensions", 1)
     if not (R >= 0).all():
         raise ValueError(f"radius must be a length of 0 or more, not {radius!r}.")
     with np.errstate(divide="ignore"):
@@ -83,7 +84,8 @@ def sampling_error(n_samples: ArrayLike, n_cells: ArrayLike) -> FloatArray:
     >>> print(sampling_error(64, 8).round(4))
     0.3307
     """
-    M, Q = _at_least(n_samples, "n_samples", 1), _at_least(n_cells, "n_cells", 1)
+    M = _at_least(n_samples, "n_samples", 1)
+    Q = _at_least(n_cells, "n_cells", 1)
     return np.sqrt((Q - 1) / M)
 
 
@@ -118,8 +120,8 @@ def interval_probability(
 ) -> float:
     """Return P(low ≤ X ≤ high) = ∫ p(x) dx.
 
-    Histograms, kernels and Normals are summed piece by piece. The rest goes to SciPy's `quad`,
-    which can miss a narrow peak in a wide interval.
+    Histograms, kernels and Normals are summed piece by piece. The rest is integrated numerically,
+    after a search for its peaks. An area that does not converge is refused.
 
     Parameters
     ----------
@@ -141,13 +143,17 @@ def interval_probability(
     if not low <= high:
         raise ValueError(f"low must not exceed high, but the interval is [{low}, {high}].")
     if callable(density) and not isinstance(density, Density):
-        return quad(lambda x: np.asarray(density(x)).item(), low, high, limit=500)[0]
+        return area_under(density, low, high)
     density = as_density(density)
     if (D := density._feature_count()) not in (1, None):
         raise ValueError(f"An interval needs one feature, not {D}. Fit the density to one column.")
+    if density._ignored():
+        raise ValueError("The density ignores its feature, which was constant, so it has no area.")
     if (exact := density._interval(low, high)) is not None:
         return exact
-    return interval_probability(lambda x: np.exp(density._log_density(np.array([[x]]))), low, high)
+    draws = some_draws(density, 256)
+    landmarks = () if draws is None else draws
+    return area_under(lambda x: density.pdf(np.reshape(x, (-1, 1))), low, high, landmarks)
 
 
 def repeated_convolution(p: ArrayLike, terms: int, step: float = 1) -> FloatArray:
@@ -172,13 +178,15 @@ def repeated_convolution(p: ArrayLike, terms: int, step: float = 1) -> FloatArra
     >>> repeated_convolution([0.5, 0.5], 3)
     array([0.125, 0.375, 0.375, 0.125])
     """
-    terms, masses = whole_number(terms, "terms"), as_floats(p, "p") * as_floats(step, "step")
+    terms = whole_number(terms, "terms")
+    masses = as_floats(p, "p") * as_floats(step, "step")
     if masses.ndim != 1 or not abs(masses.sum() - 1) < 0.02:  # a sampled density is a little off
         raise ValueError(
             f"p must be a flat array with sum(p)·step = 1, not {masses.sum():.4g}. "
             "Normalise it, or give the step of its grid."
         )
-    power, total = as_probabilities(masses / masses.sum(), "p"), np.ones(1)
+    power = as_probabilities(masses / masses.sum(), "p")
+    total = np.ones(1)
     while terms:  # by squaring, and without the FFT, whose noise would swamp the tails
         terms, odd = divmod(terms, 2)
         total = np.convolve(total, power) if odd else total

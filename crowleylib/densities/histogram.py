@@ -1,9 +1,9 @@
 """The histogram as a density."""
 
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, Self
 
-from .._core.classes import Classes
+import numpy as np
+
 from .._core.grids import BoxDensity
 from .._numerics.cells import OccupiedCells
 from .._numerics.rounding import FloatArray
@@ -32,14 +32,19 @@ class HistogramDensity(BoxDensity):
     array([1.5, 0.5, 0. ])
     """
 
-    def _fit(self, X: NDArray, classes: Classes) -> None:
-        grid = self._lay_grid()
-        self._cells = OccupiedCells(grid, X)
-        self.cells_, self.counts_ = self._corners(self._cells.indices()), self._cells.counts[:, 0]
-        S, M, log_V = self.counts_, len(X), np.log(grid.size).sum()
-        self._log_heights = np.append(np.log(S / M) - log_V, -np.inf)  # the last is an empty cell
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, _):
+            grid = self._lay_grid()
+            self._cells = OccupiedCells(grid, X)
+            self.cells_ = self._corners(self._cells.indices())
+            self.counts_ = S = self._cells.counts[:, 0]
+            M = len(X)
+            log_V = np.log(grid.size).sum()
+            self._log_heights = np.append(np.log(S / M) - log_V, -np.inf)  # last, an empty cell
+        return self
 
-    def _logpdf(self, X: NDArray) -> FloatArray:
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
         return self._cells.look_up(self._log_heights, X)
 
     def _boxes(self) -> tuple[FloatArray, FloatArray]:

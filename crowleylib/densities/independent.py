@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core.classes import Classes
 from .._core.density import Density
 from .._core.factors import fit_factor, log_product, one_for_each, validate_columns
-from .._core.foreign import as_density, comparable
-from .._core.inputs import side_by_side
+from .._core.foreign import as_density
+from .._core.inputs import Seed, as_table, side_by_side
+from .._core.ready_made import comparable
 from .._numerics.rounding import FloatArray
 
 
@@ -39,22 +39,26 @@ class IndependentDensity(Density):
     def __init__(self, density: Any) -> None:
         self.density = density
 
-    def _fit(self, X: NDArray, classes: Classes) -> None:
-        factors = one_for_each(self.density, X.shape[1])
-        self.densities_ = [fit_factor(p, X, d, classes) for d, p in enumerate(factors)]
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, classes):
+            factors = one_for_each(self.density, X.shape[1])
+            self.densities_ = [fit_factor(p, X, d, classes) for d, p in enumerate(factors)]
+        return self
 
-    def _logpdf(self, X: NDArray) -> FloatArray:
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
         factors = enumerate(map(as_density, self.densities_))
-        return log_product(p._log_density(p._validate(X[:, [d]])) for d, p in factors)
+        return log_product(p.logpdf(X[:, [d]]) for d, p in factors)
 
-    def _sample(self, n: int, rng: np.random.Generator) -> NDArray:
-        return side_by_side([as_density(p)._draw(n, rng) for p in self.densities_])
+    def sample(self, n: int = 1, random_state: Seed = None) -> NDArray:
+        n, rng = self._generator(n, random_state)
+        return side_by_side([as_density(p).sample(n, rng) for p in self.densities_])
 
     def _interval(self, low: float, high: float) -> float | None:
         return as_density(self.densities_[0])._interval(low, high)
 
     def _marginal(self, kept: NDArray[np.intp]) -> Self:
-        return self._with(densities_=[self.densities_[d] for d in kept])
+        return self._with(len(kept), densities_=[self.densities_[d] for d in kept])
 
     def _split(self, D: int) -> list["IndependentDensity"]:
         return [IndependentDensity(p) for p in one_for_each(self.density, D)]
@@ -65,8 +69,15 @@ class IndependentDensity(Density):
     def _validate(self, X: Any) -> NDArray:
         return validate_columns(self.density, X)
 
-    def _way_of_reading(self) -> tuple:
-        return tuple(as_density(p)._way_of_reading() for p in self.densities_)
+    def _validate_queries(self, X: Any) -> NDArray:
+        table = as_table(X)
+        if table.shape[1] != len(self.densities_):
+            return table  # `_queries` refuses it
+        return validate_columns(self.densities_, X)
+
+    def _ignored(self) -> dict[int, float]:
+        factors = enumerate(map(as_density, self.densities_))
+        return {d: value for d, p in factors for value in p._ignored().values()}
 
     def _input_tags(self) -> set[str]:
         single = isinstance(self.density, Density)
@@ -79,4 +90,5 @@ class IndependentDensity(Density):
         whole = [None] * len(self.densities_)  # a peer that has no factors
         products = [p.densities_ if isinstance(p, IndependentDensity) else whole for p in peers]
         columns = zip(self.densities_, zip(*products, strict=True), strict=True)
-        return self._with(densities_=[comparable(p, others) for p, others in columns])
+        factors = [comparable(p, others) for p, others in columns]
+        return self._with(len(factors), densities_=factors)

@@ -6,18 +6,30 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._core.classes import Classes
 from .._core.constants import ContinuousDensity
-from .._core.inputs import one_of, per_feature
+from .._core.inputs import Seed, one_of, per_feature
 from .._core.parameters import as_axes, as_bounds, require_within
 from .._numerics.binning import at_nodes
 from .._numerics.kernel_shapes import Kernel
 from .._numerics.kernel_sums import KernelSums
+from .._numerics.logarithms import log_sum_exp
 from .._numerics.own_kernel import own_kernel
 from .._numerics.reflection import ReflectedSums
 from .._numerics.rounding import FloatArray
 from .bandwidth import RULES
 from .kernels import KERNELS
+
+
+def log_kernel_sum(
+    k: Kernel, X: FloatArray, samples: FloatArray, w: FloatArray, slack: FloatArray
+) -> FloatArray:
+    """Return log S = log Σₘ k((x − xₘ) / w) for each query, with `slack` for rounding at an edge.
+
+    This is the definition, which small jobs and your own kernels run. A large job takes a quicker
+    way to the same numbers.
+    """
+    u = (X[:, None] - samples) / w  # shape (n, M, D)
+    return log_sum_exp(k.log_shape(u, slack[:, None]))
 
 
 class KernelDensity(ContinuousDensity):
@@ -59,30 +71,38 @@ class KernelDensity(ContinuousDensity):
         self.bandwidth = bandwidth
         self.bounds = bounds
 
-    def _logpdf(self, X: FloatArray) -> FloatArray:
-        k, w, (M, D) = self._kernel(), self._sums.width, self._sums.samples.shape
-        log_S = self._sums.log_sums(k, X)  # S = Σₘ k((x − xₘ) / w)
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
+        if not X.size:  # every feature is ignored
+            return np.zeros(len(X))
+        M, D = self._sums.samples.shape
+        k = self._kernel()
+        w = self._sums.width
+        log_S = self._sums.log_sums(k, X, definition=log_kernel_sum)
         log_V = k.log_volume(D) + np.log(w).sum()  # V is w^D times the volume at width 1
         return log_S - (np.log(M) + log_V)
 
-    def _fit(self, X: FloatArray, classes: Classes) -> None:
-        self._fitted_kernel: Any = self.kernel
-        k, D = self._kernel(check=True), X.shape[1]
-        if isinstance(self.bandwidth, str):
-            # A rule gives a Gaussian's σ. Any other kernel takes the width of equal variance.
-            rule = RULES[one_of(self.bandwidth, "bandwidth rule", RULES)]
-            w = rule(X, classes.spread(X)) / np.sqrt(k.variance(D)) if D else np.empty(0)
-            self.bandwidth_ = self._with_constants(w, fill=1)
-        else:
-            self.bandwidth_ = per_feature(self.bandwidth, "bandwidth", self.n_features_in_)
-            w = self._without_constants(self.bandwidth_)
-        if self.bounds is None:
-            self._sums = KernelSums(X.copy(), w)
-        else:
-            bounds = as_bounds(self.bounds, self.n_features_in_)
-            columns = self._names() or range(self.n_features_in_)
-            require_within(self._with_constants(X), bounds, self.bandwidth_, columns)
-            self._sums = ReflectedSums(X.copy(), w, self._without_constants(bounds), k)
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, classes):
+            self._fitted_kernel: Any = self.kernel
+            k = self._kernel(check=True)
+            D = X.shape[1]
+            if isinstance(self.bandwidth, str):
+                # A rule gives a Gaussian's σ. Any other kernel takes the width of equal variance.
+                rule = RULES[one_of(self.bandwidth, "bandwidth rule", RULES)]
+                w = rule(X, classes.spread(X)) / np.sqrt(k.variance(D)) if D else np.empty(0)
+                self.bandwidth_ = self._with_constants(w, fill=1)
+            else:
+                self.bandwidth_ = per_feature(self.bandwidth, "bandwidth", self.n_features_in_)
+                w = self._without_constants(self.bandwidth_)
+            if self.bounds is None:
+                self._sums = KernelSums(X.copy(), w)
+            else:
+                bounds = as_bounds(self.bounds, self.n_features_in_)
+                columns = self._names() or range(self.n_features_in_)
+                require_within(self._with_constants(X), bounds, self.bandwidth_, columns)
+                self._sums = ReflectedSums(X.copy(), w, self._without_constants(bounds), k)
+        return self
 
     def _kernel(self, *, check: bool = False) -> Kernel:
         k = self._fitted_kernel
@@ -92,10 +112,14 @@ class KernelDensity(ContinuousDensity):
 
     def _marginal(self, kept: NDArray[np.intp]) -> Self:
         k = self._kernel().marginal(len(self._sums.width) - len(kept))
-        return self._with(_fitted_kernel=k, _sums=self._sums.marginal(kept))
+        sums = self._sums.marginal(self._among_used(kept))
+        return self._with(len(kept), _fitted_kernel=k, _sums=sums)
 
-    def _sample(self, n: int, rng: np.random.Generator) -> FloatArray:
-        return self._sums.draw(self._kernel(), n, rng)
+    def sample(self, n: int = 1, random_state: Seed = None) -> FloatArray:
+        n, rng = self._generator(n, random_state)
+        if not self.used_features_.any():
+            return np.tile(self._constants, (n, 1))
+        return self._with_constants(self._sums.draw(self._kernel(), n, rng))
 
     def _interval(self, low: float, high: float) -> float:
         return self._sums.mass_between(self._kernel(), low, high)
@@ -125,4 +149,4 @@ class KernelDensity(ContinuousDensity):
         self._require_fitted()
         grid = as_axes(axes, self.n_features_in_)
         binned = self._sums.on_grid(self._kernel(), grid) if self.used_features_.all() else None
-        return np.exp(at_nodes(self._log_density, grid)) if binned is None else binned
+        return at_nodes(self.pdf, grid) if binned is None else binned

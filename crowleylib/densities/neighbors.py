@@ -1,13 +1,15 @@
 """The nearest-neighbour estimator: fix the count, and measure the volume it takes."""
 
+from typing import Any, Self
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.classes import Classes
 from .._core.constants import ContinuousDensity
+from .._core.inputs import Seed
 from .._core.parameters import as_neighbors
-from .._numerics.rounding import FloatArray
 from .._numerics.neighbor_search import neighbor_search
+from .._numerics.rounding import FloatArray
 from .formulas import log_ball_volume
 
 
@@ -33,19 +35,27 @@ class NeighborsDensity(ContinuousDensity):
         self.n_neighbors = n_neighbors
         self.unbiased = unbiased
 
-    def _logpdf(self, X: FloatArray) -> FloatArray:
-        R, D = self._search.radii(X), X.shape[1]
-        return self._log_share - log_ball_volume(R, D)
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
+        if not X.size:  # every feature is ignored
+            return np.zeros(len(X))
+        R = self._search.radii(X)
+        return self._log_share - log_ball_volume(R, dimensions=X.shape[1])
 
-    def _fit(self, X: FloatArray, classes: Classes) -> None:
-        S, M = as_neighbors(self.n_neighbors, len(X)), len(X)
-        if self.unbiased and S < 2:
-            raise ValueError("unbiased=True divides S − 1 by M V. Use n_neighbors of at least 2.")
-        classes.require_squarable()
-        self._search = neighbor_search(X, S)
-        self._log_share = np.log((S - 1 if self.unbiased else S) / M)
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, classes):
+            M = len(X)
+            S = as_neighbors(self.n_neighbors, M)
+            if self.unbiased and S < 2:
+                raise ValueError(
+                    "unbiased=True divides S − 1 by M V. Use n_neighbors of at least 2."
+                )
+            classes.require_squarable()
+            self._search = neighbor_search(X, S)
+            self._log_share = np.log((S - 1 if self.unbiased else S) / M)
+        return self
 
-    def _sample(self, n: int, rng: np.random.Generator) -> FloatArray:
+    def sample(self, n: int = 1, random_state: Seed = None) -> FloatArray:
         raise ValueError(
             "NeighborsDensity has no finite mass to sample from. "
             "Use KernelDensity or another density that integrates to 1."
@@ -70,5 +80,4 @@ class NeighborsDensity(ContinuousDensity):
         array([2. , 0.5])
         """
         X = self._queries(X)
-        X = self._without_constants(X)
         return self._search.radii(X) if X.size else np.zeros(len(X))

@@ -1,6 +1,6 @@
 """The Normal density, in any number of dimensions."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,13 +8,20 @@ from scipy.special import ndtr
 
 from .._core.classes import Classes
 from .._core.constants import ContinuousDensity
-from .._core.regularisation import regularised_factor
-from .._core.inputs import number_within, one_of, whole_number
+from .._core.inputs import Seed, number_within, one_of, whole_number
 from .._core.parameters import as_covariance, as_flat
+from .._core.regularisation import regularised_factor
 from .._numerics.covariance import Factor, diagonal, factor, mean, plus_diagonal, scatter
 from .._numerics.rounding import FloatArray
 
 FORMS = ("full", "diagonal", "spherical", "shared")
+
+
+def log_normal(X: FloatArray, mu: FloatArray, Sigma: Factor) -> FloatArray:
+    """Return log p(x). Σ is factored, so that neither its inverse nor its determinant is formed."""
+    D = X.shape[1]
+    d2 = Sigma.squared_distance(X, mu)  # (x − μ)ᵀ Σ⁻¹ (x − μ)
+    return (d2 + (Sigma.log_det + D * np.log(2 * np.pi))) / -2
 
 
 class NormalDensity(ContinuousDensity):
@@ -44,31 +51,32 @@ class NormalDensity(ContinuousDensity):
     array([0.1995])
     """
 
-    _closed_form = True
-
     def __init__(self, covariance: str = "full", ddof: int = 0, shrinkage: float = 0) -> None:
         self.covariance = covariance
         self.ddof = ddof
         self.shrinkage = shrinkage
 
-    def _logpdf(self, X: FloatArray) -> FloatArray:
-        # `_factor` is Σ, factored so that neither its inverse nor its determinant is formed.
-        D, d2 = X.shape[1], self._factor.squared_distance(X, self._mean)
-        return (d2 + (self._factor.log_det + D * np.log(2 * np.pi))) / -2
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
+        return log_normal(X, self._mean, self._factor)
 
-    def _fit(self, X: FloatArray, classes: Classes) -> None:
-        classes.require_squarable()
-        self._mean = mean(X)
-        if one_of(self.covariance, "covariance", FORMS) == "shared":
-            self._factor = classes.once("Σ", lambda: self._estimate(classes.samples(), classes))
-        else:
-            self._factor = self._estimate([X], classes)
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, classes):
+            classes.require_squarable()
+            self._mean = mean(X)
+            if one_of(self.covariance, "covariance", FORMS) == "shared":
+                self._factor = classes.once("Σ", lambda: self._estimate(classes.samples(), classes))
+            else:
+                self._factor = self._estimate([X], classes)
+        return self
 
     def _estimate(self, groups: list[FloatArray], classes: Classes) -> Factor:
         """Return Σ from the samples of one class, or of all. A diagonal Σ is its D variances."""
-        M, ddof = sum(map(len, groups)), whole_number(self.ddof, "ddof", 0)
+        M = sum(map(len, groups))
+        ddof = whole_number(self.ddof, "ddof", 0)
         shrinkage = number_within(self.shrinkage, "shrinkage", 0, 1)
-        full, freedom = self.covariance in ("full", "shared"), M - ddof * len(groups)
+        full = self.covariance in ("full", "shared")
+        freedom = M - ddof * len(groups)
 
         # The scatter of a class is Σₘ (xₘ − μ)(xₘ − μ)ᵀ.
         Sigma = np.asarray(sum(scatter(X, full=full) for X in groups)) / max(freedom, 1)
@@ -79,8 +87,10 @@ class NormalDensity(ContinuousDensity):
         Sigma = plus_diagonal((1 - shrinkage) * Sigma, shrinkage * diagonal(Sigma))
         return regularised_factor(Sigma, groups, classes, self)
 
-    def _sample(self, n: int, rng: np.random.Generator) -> FloatArray:
-        return self._mean + self._factor.correlated(rng.normal(size=(n, len(self._mean))))
+    def sample(self, n: int = 1, random_state: Seed = None) -> FloatArray:
+        n, rng = self._generator(n, random_state)
+        white = rng.normal(size=(n, len(self._mean)))
+        return self._with_constants(self._mean + self._factor.correlated(white))
 
     def _interval(self, low: float, high: float) -> float:
         a, b = (np.array([low, high]) - self.mean_) / np.sqrt(self.covariance_[0])
@@ -88,9 +98,10 @@ class NormalDensity(ContinuousDensity):
 
     def _marginal(self, kept: NDArray[np.intp]) -> Self:
         # The known features are Normal too, with their own part of μ and of Σ.
+        kept = self._among_used(kept)
         Sigma = self._factor.covariance
         part = Sigma[kept] if Sigma.ndim == 1 else Sigma[np.ix_(kept, kept)]
-        return self._with(_mean=self._mean[kept], _factor=factor(part))
+        return self._with(len(kept), _mean=self._mean[kept], _factor=factor(part))
 
     def _shares(self) -> bool:
         return self.covariance == "shared"
@@ -142,7 +153,7 @@ class NormalDensity(ContinuousDensity):
         array([3.])
         """
         X = self._queries(X)
-        return np.sqrt(self._factor.squared_distance(self._without_constants(X), self._mean))
+        return np.sqrt(self._factor.squared_distance(X, self._mean))
 
     @classmethod
     def from_parameters(
@@ -172,4 +183,4 @@ class NormalDensity(ContinuousDensity):
         """
         mu = as_flat(mean, "mean")
         Sigma = as_covariance(covariance, sigma, len(mu))
-        return cls._ready_made(len(mu), _mean=mu, _factor=factor(Sigma))
+        return cls()._with(len(mu), _mean=mu, _factor=factor(Sigma))

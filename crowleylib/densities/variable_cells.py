@@ -1,11 +1,11 @@
 """A histogram whose cells are merged until each holds enough samples."""
 
 from functools import partial
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._core.classes import Classes
 from .._core.grids import BoxDensity
 from .._core.inputs import whole_number
 from .._numerics.partition import Partition, next_cell
@@ -45,16 +45,22 @@ class VariableCellDensity(BoxDensity):
         super().__init__(cell_size, origin)
         self.min_count = min_count
 
-    def _fit(self, X: NDArray, classes: Classes) -> None:
-        cut = partial(_best_cut, min_count=whole_number(self.min_count, "min_count"))
-        grid = self._lay_grid()
-        self._partition = blocks = Partition(grid.index(X), cut)
-        self.lower_, self.upper_ = self._corners(blocks.lows), self._corners(blocks.highs, end=True)
-        self.counts_ = S = blocks.counts
-        log_V = np.log((blocks.highs - blocks.lows).clip(1) * grid.size).sum(axis=1)
-        self._log_heights = np.log(S / len(X)) - log_V
+    def fit(self, X: Any, y: None = None) -> Self:
+        with self._training(X) as (X, _):
+            cut = partial(_best_cut, min_count=whole_number(self.min_count, "min_count"))
+            grid = self._lay_grid()
+            self._partition = blocks = Partition(grid.index(X), cut)
+            self.lower_ = self._corners(blocks.lows)
+            self.upper_ = self._corners(blocks.highs, end=True)
+            self.counts_ = S = blocks.counts
+            log_V = np.log((blocks.highs - blocks.lows).clip(1) * grid.size).sum(axis=1)
+            self._log_heights = np.log(S / len(X)) - log_V
+        return self
 
-    def _logpdf(self, X: NDArray) -> FloatArray:
+    def logpdf(self, X: Any) -> FloatArray:
+        X = self._queries(X)
+        if not X.size:  # every feature is ignored
+            return np.zeros(len(X))
         return self._partition.look_up(self._log_heights, self._grid[self.used_features_], X)
 
     def _boxes(self) -> tuple[FloatArray, FloatArray]:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from scipy.stats import expon, norm
+from scipy.stats import norm
 
 import crowleylib as cl
 
@@ -102,18 +102,6 @@ def test_each_ready_made_density_reads_the_input_in_its_own_way(form):
 def test_a_new_density_waits_for_the_next_fit():
     model = cl.BayesClassifier(cl.BernoulliDensity(binarize=4)).fit(x, y)
     assert list(model.set_params(density__binarize=99).predict(x)) == y
-
-
-def test_a_density_that_writes_the_hooks():
-    class Exponential(cl.Density):
-        def _fit(self, X, pool):
-            self.mean_ = X.mean()
-
-        def _logpdf(self, X):
-            return expon.logpdf(X[:, 0], scale=self.mean_)
-
-    expected = 0.4 * expon.pdf(QUERIES) + 0.6 * expon.pdf(QUERIES, scale=9)
-    assert_allclose(cl.BayesClassifier(Exponential()).fit(x, y).evidence(QUERIES), expected)
 
 
 def test_samples_follow_the_priors_and_their_own_class():

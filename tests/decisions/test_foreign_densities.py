@@ -1,7 +1,9 @@
 """A student's densities, scikit-learn's and SciPy's serve as this library's do."""
 
 import copy
+import copyreg
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -10,9 +12,10 @@ from matplotlib.figure import Figure
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from sklearn import neighbors
+from sklearn.base import BaseEstimator, clone
 from sklearn.decomposition import PCA
 from sklearn.ensemble import IsolationForest
-from sklearn.mixture import GaussianMixture
+from sklearn.mixture import BayesianGaussianMixture, GaussianMixture
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -205,13 +208,95 @@ def test_scipys_new_normal_keeps_its_parameters_in_a_copy(again):
     assert_allclose(np.exp(model.log_likelihoods(x)).T, [p, (p + q) / 2, stats.norm(9, 6).pdf(x)])
 
 
-def test_a_pipeline_that_gives_each_class_its_own_units_is_pointed_out():
-    scaled = make_pipeline(StandardScaler(), GaussianMixture())
-    with pytest.warns(UserWarning, match="different units"):
-        cl.BayesClassifier(scaled).fit(X, y)
-    logged = make_pipeline(FunctionTransformer(np.log), cl.NormalDensity())
-    expected = cl.BayesClassifier(cl.NormalDensity()).fit(np.log(X), y).predict_proba(np.log(X))
-    assert_allclose(cl.BayesClassifier(logged).fit(X, y).predict_proba(X), expected)
+@pytest.mark.skipif(not hasattr(stats, "Normal"), reason="needs SciPy 1.15")
+def test_scipy_is_left_as_it_was():
+    pickle.dumps(ready_made({0: stats.Normal(mu=1, sigma=2)}))
+    assert stats.Normal not in copyreg.dispatch_table
+
+
+@pytest.mark.parametrize("step", [StandardScaler(), PCA(1), FunctionTransformer(np.log)], ids=repr)
+@pytest.mark.parametrize(
+    "nest",
+    [
+        lambda model: model,
+        make_pipeline,
+        cl.IndependentDensity,
+        lambda model: GridSearchCV(model, {}, cv=2),
+    ],
+)
+def test_a_pipeline_that_changes_the_units_is_refused(step, nest):
+    pipeline = make_pipeline(step, GaussianMixture())
+    with pytest.raises(ValueError, match="classifier inside the Pipeline"):
+        cl.BayesClassifier(nest(pipeline)).fit(X, y)
+    with pytest.raises(ValueError, match="classifier inside the Pipeline"):
+        ready_made({0: nest(pipeline).fit(X)})
+
+
+class Scaled(BaseEstimator):
+    """A Normal whose mass is `mass`, and which cannot draw samples."""
+
+    def __init__(self, mass):
+        self.mass = mass
+
+    def fit(self, X):
+        self.normal_, self.n_features_in_ = cl.NormalDensity().fit(X), X.shape[1]
+        return self
+
+    def score_samples(self, X):
+        return self.normal_.logpdf(X) + np.log(self.mass)
+
+
+@pytest.mark.parametrize("mass", [0.001, 0.9, 1.1, 50])
+@pytest.mark.parametrize("D", [1, 4, 30])
+def test_scores_whose_mass_is_not_one_are_refused(D, mass):
+    samples, labels = cl.datasets.breast_cancer()
+    cl.BayesClassifier(Scaled(1)).fit(samples[:, :D], labels)
+    with pytest.raises(ValueError, match="not log densities") as error:
+        cl.BayesClassifier(Scaled(mass)).fit(samples[:, :D], labels)
+    measured = re.search(r"about (\S+),", str(error.value))[1]
+    assert float(measured) == pytest.approx(mass, rel=0.1)
+
+
+@pytest.mark.parametrize("D", [1, 4])
+def test_a_variational_mixture_is_no_density(D):
+    mixture = BayesianGaussianMixture(n_components=2, max_iter=999, random_state=0)
+    few, labels = X[::5, :D], y[::5]
+    with pytest.raises(ValueError, match=r"class 0.*BayesianGaussianMixture are not log densities"):
+        cl.BayesClassifier(mixture).fit(few, labels)
+    search = GridSearchCV(mixture, {}, cv=2)
+    for fitted in mixture.fit(few), search.fit(few), Scaled(1.1).fit(few[:, :1]):
+        with pytest.raises(ValueError, match="not log densities"):
+            ready_made({0: fitted})
+
+
+@pytest.mark.parametrize("D", [1, 3, 13])
+@pytest.mark.parametrize(
+    "density",
+    [
+        GaussianMixture(5, covariance_type="diag", random_state=0),
+        GaussianMixture(6, random_state=0),
+        *(neighbors.KernelDensity(bandwidth=w) for w in (0.001, 0.3, 100)),
+        *(neighbors.KernelDensity(kernel="linear", bandwidth=w) for w in (0.001, 0.3, 100)),
+    ],
+    ids=repr,
+)
+def test_a_spiky_or_a_wide_density_is_not_refused(density, D):
+    samples, labels = cl.datasets.wine()
+    model = cl.BayesClassifier(density).fit(samples[:, :D].round(1), labels)
+    assert len(model.densities_) == 3
+
+
+def test_ready_made_densities_are_fitted_again_only_if_they_are_alike():
+    narrow, wide = (cl.KernelDensity(bandwidth=w).fit(X) for w in (1, 2))
+    again = clone(ready_made({0: wide, 1: wide})).fit(X, y)
+    assert_array_equal(again.densities_[2].bandwidth_, 2)
+    own = {k: Exponential() for k in range(2)}
+    for k, density in own.items():
+        density.fit(X[y == k])
+    assert ready_made(own).fit(X[:, 0], y).densities_[2].mean_ == X[y == 2, 0].mean()
+    for other in narrow, cl.NormalDensity().fit(X), stats.multivariate_normal(np.zeros(4)):
+        with pytest.raises(ValueError, match="differ in kind or settings"):
+            clone(ready_made({0: wide, 1: other})).fit(X, y)
 
 
 def test_an_outlier_score_is_not_taken_for_a_density():
@@ -287,22 +372,31 @@ def test_beside_another_kind_an_unlisted_category_is_impossible(wrap):
     assert_allclose(model.predict_proba([0, 7])[:, 0], [0.5 / (0.5 + np.exp(-3)), 0])
 
 
-def test_a_density_that_ignores_a_feature_is_not_compared_in_silence():
+def test_a_density_that_ignores_a_feature_meets_only_those_with_the_same_constant():
     padded = np.c_[X[:, 0], np.ones(len(X))]
     joint, naive = (
         cl.BayesClassifier(density).fit(padded, y).densities_[0]
         for density in (cl.NormalDensity(), cl.IndependentDensity(cl.NormalDensity()))
     )
     assert_allclose(ready_made({0: joint, 1: naive}).predict_proba(padded), 0.5)
-    with pytest.warns(UserWarning, match="ignores a feature"):
-        ready_made({0: joint, 1: stats.multivariate_normal([5, 1])})
+    elsewhere = cl.BayesClassifier(cl.KernelDensity()).fit(2 * padded, y).densities_[0]
+    for other in stats.multivariate_normal([5, 1]), elsewhere:
+        with pytest.raises(ValueError, match="ignores feature 1"):
+            ready_made({0: naive, 1: other})
+        with pytest.raises(ValueError, match="ignores feature 1"):
+            cl.datasets.Mixture([joint, other], [0.5, 0.5])
+    with pytest.raises(ValueError, match="no area"):
+        cl.interval_probability(naive.densities_[1], 0, 2)
 
 
 def test_intervals_of_other_libraries_densities():
     assert cl.interval_probability(stats.expon(), 50, np.inf) == pytest.approx(np.exp(-50), abs=0)
-    assert cl.interval_probability(stats.norm(500, 0.01), 0, 1e4) == 1  # too narrow for quad
+    assert cl.interval_probability(stats.norm(500, 0.01), 0, 1e4) == 1
     mixture = GaussianMixture(reg_covar=0).fit([[-1], [1]])
     assert cl.interval_probability(mixture, -1, 1) == pytest.approx(0.682689492)
+    times = 1.7e9 + np.array([[-1], [1], [9999], [10_001]])
+    peaks = GaussianMixture(2, reg_covar=0, means_init=times[::2]).fit(times)
+    assert cl.interval_probability(peaks, 0, 1.7e9 + 10_000) == pytest.approx(0.75)
     with pytest.raises(ValueError, match="probabilities, not a density"):
         cl.interval_probability(stats.poisson(3), 0, 5)
 

@@ -176,3 +176,10 @@ def test_what_is_refused():
     ]:
         with pytest.raises(ValueError, match=message):
             model.fit(samples, y)
+
+
+@pytest.mark.parametrize("density", [cl.NormalDensity(), cl.KernelDensity(bandwidth=2)], ids=repr)
+def test_an_ignored_feature_does_not_shift_the_known_ones(density):
+    padded = marginalizing(density).fit(np.c_[np.ones(48), X], y)
+    expected = marginalizing(density).fit(X, y).log_likelihoods(HOLED)
+    assert_allclose(padded.log_likelihoods(np.c_[HOLED[::-1, 0], HOLED]), expected)

@@ -45,7 +45,7 @@ def test_the_bound_holds_on_new_samples_although_the_model_is_wrong():
 
 @pytest.mark.parametrize("max_error", [0, 0.01])
 def test_too_few_samples_are_refused(max_error):
-    with pytest.raises(ValueError, match="99 samples are too few.*1 in 100"):
+    with pytest.raises(ValueError, match=r"99 samples are too few.*1 in 100"):
         cl.neyman_pearson_threshold(np.arange(99), max_error)
 
 

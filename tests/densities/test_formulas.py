@@ -1,5 +1,5 @@
 from fractions import Fraction
-from math import ceil, factorial, log, pi
+from math import ceil, exp, factorial, log, pi, sqrt
 
 import numpy as np
 import pytest
@@ -33,6 +33,65 @@ def test_the_samples_required_are_exact_for_decimals(error, Q):
 def test_the_probability_of_an_interval_under_a_function():
     assert_allclose(cl.interval_probability(stats.gamma(3).pdf, 2, np.inf), stats.gamma(3).sf(2))
     assert cl.interval_probability(stats.norm.pdf, 1, 1) == 0
+
+
+@pytest.mark.parametrize(
+    "truth",
+    [
+        stats.norm(170, 7),
+        stats.norm(-1013, 0.5),
+        stats.norm(3e-7, 1e-8),
+        stats.norm(6e23, 1e22),
+        stats.norm(1.7e9, 1e4),
+        stats.uniform(250, 0.3),
+        stats.cauchy(40, 0.1),
+        stats.gamma(0.3, scale=900),
+        stats.beta(0.5, 0.5),
+        stats.lognorm(4),
+    ],
+    ids=lambda truth: f"{truth.dist.name}{truth.args}",
+)
+def test_a_peak_is_found_wherever_it_is(truth):
+    a, b = truth.ppf([0.2, 0.9])
+    for low, high in (-np.inf, np.inf), (0, np.inf), (a, np.inf), (-1e6, 1e6), (a, b), (-9, -8):
+        if low < high:
+            expected = truth.cdf(high) - truth.cdf(low)
+            assert_allclose(cl.interval_probability(truth.pdf, low, high), expected, atol=1e-7)
+
+
+def test_a_narrow_peak_far_from_a_wide_one():
+    def p(x):
+        return 0.7 * stats.norm.pdf(x) + 0.3 * stats.norm.pdf(x, 1013, 0.01)
+
+    assert_allclose(cl.interval_probability(p, 0, np.inf), 0.65)
+
+
+@pytest.mark.parametrize(
+    ("p", "low", "high", "area"),
+    [
+        (lambda x: exp(170 - x) / (1 + exp(170 - x)) ** 2, -np.inf, np.inf, 1),
+        (lambda x: 0.5 if 900 < x < 902 else 0, 0, 901.5, 0.75),
+        (lambda x: 1 / (2 * sqrt(x)), 0, 0.25, 0.5),
+        (lambda x: -log(x), 0, 1, 1),
+        (lambda x: 2 * x, 0, 0.5, 0.25),
+        (lambda x: 0.1, 2, 5, 0.3),
+        (lambda x: x * stats.norm.pdf(x, -3), -np.inf, np.inf, -3),
+    ],
+)
+def test_a_function_that_was_written_for_one_number(p, low, high, area):
+    assert_allclose(cl.interval_probability(p, low, high), area)
+
+
+def test_an_area_that_cannot_be_found_is_refused():
+    neighbours = cl.NeighborsDensity(1).fit([3])
+    for p, low, high, message in [
+        (neighbours, 4, np.inf, "does not converge"),
+        (neighbours, 2, 4, "does not converge"),
+        (lambda x: 1 / x, 0, 1, "does not converge"),
+        (stats.norm(1.7e9, 0.001).pdf, 0, np.inf, "too narrow to find"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            cl.interval_probability(p, low, high)
 
 
 def test_an_interval_under_the_neighbours_estimate():

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import factorial, gamma, pi
 
 import numpy as np
@@ -9,6 +10,8 @@ from sklearn import neighbors
 
 from crowleylib import KernelDensity, interval_probability
 from crowleylib._numerics.quadrature import log_sums_by_quadrature
+from crowleylib.densities import kernels
+from crowleylib.densities.kernel import log_kernel_sum
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -48,6 +51,25 @@ def plain_logpdf(kernel, width, X, queries):
 def assert_plain(kernel, width, X, queries, atol=1e-6):
     found = KernelDensity(kernel, width).fit(X).logpdf(queries)
     assert_allclose(found, plain_logpdf(kernel, width, X, queries), rtol=1e-12, atol=atol)
+    many = np.tile(queries, (1 + 2**20 // (X.size * len(queries)), 1))  # enough for a fast path
+    found_fast = KernelDensity(kernel, width).fit(X).logpdf(many)
+    assert_allclose(found_fast[: len(queries)], found, rtol=1e-12, atol=atol)
+
+
+@pytest.mark.parametrize("D", [1, 2, 8])
+@pytest.mark.parametrize("name", KERNELS)
+def test_every_fast_path_gives_the_sum_of_the_definition(name, D):
+    X, queries = np.random.default_rng(D).normal(size=(2, 1100, D))
+    k, w = kernels.KERNELS[name], np.linspace(0.7, 1.4, D) * D
+    log_S = log_kernel_sum(k, queries[:200], X, w, slack=np.zeros(200))
+    expected = log_S - np.log(1100 * w.prod()) - k.log_volume(D)
+    assert_allclose(KernelDensity(name, w).fit(X).logpdf(queries)[:200], expected, atol=1e-9)
+
+
+def test_a_small_job_runs_the_gaussian_that_a_reader_finds(monkeypatch):
+    changed = replace(kernels.KERNELS["gaussian"], log_shape=lambda u, slack: -abs(u[..., 0]))
+    monkeypatch.setitem(kernels.KERNELS, "gaussian", changed)
+    assert_allclose(KernelDensity(bandwidth=1).fit([0]).pdf([3]), np.exp(-3) / np.sqrt(2 * pi))
 
 
 @pytest.mark.parametrize("D", [1, 3])

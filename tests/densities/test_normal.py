@@ -173,7 +173,7 @@ def test_an_outlier_that_hides_the_covariance_is_refused_by_its_row(form, rows, 
     wild[rows] = far
     wild[7] *= 1.5
     for model in NormalDensity(form), BayesClassifier(NormalDensity(form)):
-        with pytest.raises(ValueError, match="row 7, column 0.*drop that row"):
+        with pytest.raises(ValueError, match=r"row 7, column 0.*drop that row"):
             model.fit(wild, y)
 
 
@@ -193,3 +193,13 @@ def test_an_outlier_in_another_class_does_not_widen_a_singular_one():
         model = BayesClassifier(NormalDensity()).fit(x, list("aaabbbbb"))
     assert model.densities_[0].covariance_ <= 1e-4
     assert_array_equal(model.predict([5, 4]), ["a", "b"])
+
+
+@pytest.mark.parametrize("n", [1, 700])
+@pytest.mark.parametrize("form", ["full", "shared", "diagonal"])
+def test_many_classes_together_equal_each_alone(form, n):
+    rng, y = np.random.default_rng(0), np.arange(2400) % 400
+    samples = np.c_[rng.normal(size=(2400, 2)) + y[:, None], np.ones(2400)]
+    model = BayesClassifier(NormalDensity(form)).fit(samples, y)
+    expected = np.transpose([p.logpdf(samples[:n]) for p in model.densities_])
+    assert_allclose(model.log_likelihoods(samples[:n]), expected, rtol=1e-10)
