@@ -202,7 +202,7 @@ class Density(DensityMixin, Estimator):
     def _with(self, D: int, **state: Any) -> Self:
         """Return a copy that has D features and these attributes, and needs no fit."""
         density = copy(self)
-        vars(density).update({"n_features_in_": D, "used_features_": np.ones(D, bool)} | state)
+        density.__dict__.update({"n_features_in_": D, "used_features_": np.ones(D, bool)} | state)
         return density
 
     # A classifier calls these. `foreign` replaces them for a density from elsewhere.

@@ -38,20 +38,18 @@ def as_array(X: Any) -> NDArray:
 
 def as_table(X: Any) -> NDArray:
     """Return X as an (M, D) array of numbers or other values, none of which is missing."""
-    table = as_array(X)
-    if np.ma.is_masked(X):
-        refuse_cells(X, np.ma.getmaskarray(X).reshape(table.shape), "a masked value", _DROP_OR_FILL)
-    if table.dtype.kind in "OMm":
-        refuse_cells(X, pd.isna(table), "a missing value (NaN)", _NAN_REMEDY)
-    return _finite(X, table)
+    return _complete(X, as_array(X))
 
 
 def as_numbers(X: Any, *, keep_integers: bool = False) -> NDArray:
     """Return X as an (M, D) array of finite floats, or of its own integer type if asked."""
-    table = as_table(X)
+    table = as_array(X)
+    if table.dtype == object and pd.api.types.infer_dtype(table, skipna=False) == "floating":
+        table = table.astype(float)  # then no cell needs a look of its own
+    _complete(X, table)
     if table.dtype.kind in "Mm":
         refuse_cells(X, np.ones(table.shape, bool), "a date or duration", _DATE_REMEDY)
-    if table.dtype.kind == "O":
+    if table.dtype == object:
         refuse_cells(X, _instances(table, date | timedelta), "a date or duration", _DATE_REMEDY)
         refuse_cells(X, _instances(table, str | bytes), "text", _TEXT_REMEDY)
         numbers = _finite(X, table.astype(float))
@@ -64,10 +62,15 @@ def as_numbers(X: Any, *, keep_integers: bool = False) -> NDArray:
 
 def as_categories(X: Any) -> NDArray:
     """Return X as an (M, D) array of numbers or text."""
-    table = as_table(X)
-    if table.dtype == object:
-        if not np.frompyfunc(pd.api.types.is_hashable, 1, 1)(table).all():
-            raise TypeError("Each category in the argument must be a string or a number.")
+    table = as_array(X)
+    if table.dtype != object or np.ma.is_masked(X):
+        return _complete(X, table)
+    try:
+        distinct = pd.unique(table.ravel("K"))
+    except TypeError:
+        raise TypeError("Each category in the argument must be a string or a number.") from None
+    if pd.isna(distinct).any() or {np.inf, -np.inf} & set(distinct):
+        _complete(X, table)
         refuse_cells(X, (table == np.inf) | (table == -np.inf), "infinity", "Drop that row.")
     return table
 
@@ -163,6 +166,8 @@ def _canonical(X: Any) -> sparse.csr_array:
 
 
 def _instances(table: NDArray, kinds: Any) -> NDArray[np.bool_]:
+    if not any(issubclass(kind, kinds) for kind in set(map(type, table.flat))):
+        return np.zeros(table.shape, bool)
     return np.frompyfunc(lambda value: isinstance(value, kinds), 1, 1)(table).astype(bool)
 
 
@@ -178,6 +183,14 @@ def _check_shape(shape: tuple[int, ...]) -> None:
             f"X is empty: it has 0 {what}(s) (shape={shape}) while a minimum of 1 is required. "
             "Check the selection that made it."
         )
+
+
+def _complete(X: Any, table: NDArray) -> NDArray:
+    if np.ma.is_masked(X):
+        refuse_cells(X, np.ma.getmaskarray(X).reshape(table.shape), "a masked value", _DROP_OR_FILL)
+    if table.dtype.kind in "OMm":
+        refuse_cells(X, pd.isna(table), "a missing value (NaN)", _NAN_REMEDY)
+    return _finite(X, table)
 
 
 @np.errstate(over="ignore", invalid="ignore")

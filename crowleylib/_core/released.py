@@ -15,7 +15,8 @@ from .._numerics.partition import Partition
 FORMAT = 3
 """The layout of today's pickles. Version 0.1.0 wrote format 1, and version 0.2.0 format 2."""
 
-_SEARCHES = {"_TreeSpheres": SimpleNamespace, "_ProductSpheres": SimpleNamespace}  # built anew
+# Only the attributes of these are read, and the search is built anew.
+_SEARCHES: dict[str, type] = {"_TreeSpheres": SimpleNamespace, "_ProductSpheres": SimpleNamespace}
 _OLD_NAMES: dict[str, dict[str, type]] = {
     "crowleylib.densities.cells": {"Grid": Grid, "OccupiedCells": OccupiedCells},
     "crowleylib.densities.kernel_sums": {"KernelSums": KernelSums},

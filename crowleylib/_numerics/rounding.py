@@ -4,6 +4,8 @@ Real data are decimals, which binary floats hold only nearly: 0.3 / 0.1 is just 
 Cell edges, windows, spheres and decisions all take their allowance from here.
 """
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -19,7 +21,6 @@ MAX_ALLOWANCE = 0.1
 
 _ROUNDING = 4 * np.finfo(float).eps
 _NO_DECIMALS = 1e14  # from here a float has no room for decimals, and whole numbers are exact
-_POWERS_OF_TEN = 10.0 ** np.arange(23)  # those that a float holds exactly
 
 
 def noise(values: ArrayLike) -> FloatArray:
@@ -52,7 +53,7 @@ def as_decimals(values: NDArray) -> NDArray:
     """
     if values.dtype.kind != "f" or values.itemsize >= 8:
         return values
-    flat = values.ravel()
+    flat = values.astype(values.dtype.newbyteorder("="), copy=False).ravel()
     decimals = in_blocks(lambda part: _nearest_decimals(flat[part]), len(flat), CACHE_VALUES // 2)
     return decimals.reshape(values.shape)
 
@@ -61,17 +62,23 @@ def as_decimals(values: NDArray) -> NDArray:
 def _nearest_decimals(narrow: NDArray) -> FloatArray:
     """Return the short decimal that rounds to each value, or the value itself if there is none."""
     kind = np.finfo(narrow.dtype)
-    wide = narrow.astype(float)
-    result = wide
-    scale = _POWERS_OF_TEN.take(
-        kind.precision - np.floor(np.log10(np.abs(narrow))).astype(np.intp), mode="clip"
-    )
+    bits = narrow.view(f"u{narrow.itemsize}")
+    scales = _decimal_scales(narrow.dtype).take(bits >> kind.nmant)
+    decimals = narrow * scales
+    np.rint(decimals, out=decimals)
+    decimals /= scales
     # A value such as 255/256, whose last bits are all 0, was meant as it is.
-    rounded = narrow.view(f"u{narrow.itemsize}") & (2 ** (kind.nmant // 2 + 1) - 1) != 0
-    for places in scale, np.maximum(scale / 10, 1):  # the shorter decimal wins
-        decimal = np.rint(wide * places) / places
-        result = np.where(rounded & (decimal.astype(narrow.dtype) == narrow), decimal, result)
-    return result
+    was_rounded = bits & (2 ** (kind.nmant // 2 + 1) - 1) != 0
+    return np.where(was_rounded & (decimals.astype(narrow.dtype) == narrow), decimals, narrow)
+
+
+@cache
+def _decimal_scales(dtype: np.dtype) -> FloatArray:
+    """Return 10ᵏ for each sign and exponent, where k decimal places can still be told apart."""
+    kind = np.finfo(dtype)
+    exponents = np.arange(2**kind.nexp) + kind.minexp - 1
+    places = np.floor((kind.nmant - exponents) * np.log10(2))
+    return np.tile(10 ** places.clip(0, 22), 2)  # a float holds these powers exactly
 
 
 def varying(X: NDArray) -> NDArray[np.bool_]:

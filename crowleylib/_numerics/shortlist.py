@@ -48,7 +48,7 @@ class Shortlist:
 
         # A row is (−2z, ‖z‖²). Rows that are never near fill up the last group.
         precision = np.float32 if np.isfinite(extent) else np.float64
-        self.terms = np.zeros((M + -M % self.group, D + 1), precision)
+        self.terms: NDArray = np.zeros((M + -M % self.group, D + 1), precision)
         self.terms[:M, -1] = (distances[self.rows] / self.unit) ** 2
         self.terms[M:, -1] = np.finfo(precision).max / 2
         for part in slices(M, CACHE_VALUES // D):

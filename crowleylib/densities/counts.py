@@ -101,8 +101,10 @@ class BernoulliDensity(_CountDensity):
         """Return validated samples as 0 and 1."""
         if self.binarize is None:
             return X
-        lowest = 0 if sparse.issparse(X) else -np.inf
-        return (number_within(self.binarize, "binarize", lowest) < X).astype(float)
+        if not sparse.issparse(X):
+            return (X > number_within(self.binarize, "binarize", -np.inf)).astype(float)
+        bits = (X.data > number_within(self.binarize, "binarize", 0)).astype(float)
+        return sparse.csr_array((bits, X.indices, X.indptr), X.shape)
 
     def _input_tags(self) -> set[str]:
         return {"sparse"}

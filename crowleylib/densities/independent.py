@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .._core.density import Density
 from .._core.factors import fit_factor, log_product, one_for_each, validate_columns
 from .._core.foreign import as_density
-from .._core.inputs import Seed, as_table, side_by_side
+from .._core.inputs import Seed, as_array, side_by_side
 from .._core.ready_made import comparable
 from .._numerics.rounding import FloatArray
 
@@ -70,7 +70,7 @@ class IndependentDensity(Density):
         return validate_columns(self.density, X)
 
     def _validate_queries(self, X: Any) -> NDArray:
-        table = as_table(X)
+        table = as_array(X)
         if table.shape[1] != len(self.densities_):
             return table  # `_queries` refuses it
         return validate_columns(self.densities_, X)
