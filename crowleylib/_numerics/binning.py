@@ -25,6 +25,14 @@ def at_nodes(function: Callable[[FloatArray], FloatArray], axes: list[FloatArray
     return in_blocks(values, int(np.prod(shape)), CACHE_VALUES, threads=False).reshape(shape)
 
 
+def can_be_binned(kernel: Kernel) -> bool:
+    """Return whether the kernel has a known reach, and no step for binning to blur.
+
+    Repeated values on the edge of a flat window would count by half.
+    """
+    return kernel.gaussian or (kernel.reach < np.inf and not kernel.flat)
+
+
 def binned_estimate(
     samples: FloatArray, kernel: Kernel, width: FloatArray, axes: list[FloatArray]
 ) -> FloatArray | None:
@@ -34,9 +42,7 @@ def binned_estimate(
     M, D = samples.shape
     reach = _GAUSSIAN_REACH if kernel.gaussian else kernel.reach
     lengths = np.array([len(axis) for axis in axes])
-    if np.isinf(reach) or M * lengths.prod() <= 2**21:
-        return None
-    if kernel.flat and M < 10**4:  # one sample binned across the edge would show as a step
+    if not can_be_binned(kernel) or M * lengths.prod() <= 2**21:
         return None
     start = np.array([axis[0] for axis in axes])
     axis_step = (np.array([axis[-1] for axis in axes]) - start) / (lengths - 1)
@@ -57,11 +63,7 @@ def binned_estimate(
     counts = _linear_binning(samples, start, step, margin, shape.astype(int))
     offsets = [np.arange(-m, m + 1) * s for m, s in zip(margin, step / width, strict=True)]
     u = np.moveaxis(np.array(np.meshgrid(*offsets, indexing="ij")), 0, -1)
-    if kernel.flat:  # a node on the window's edge lies partly inside
-        depth = kernel.reach - np.linalg.norm(u, kernel.norm, axis=-1)
-        heights = (0.5 + depth / np.abs(step / width).max()).clip(0, 1)
-    else:
-        heights = np.exp(kernel.log_shape(u, np.array(TOLERANCE)))
+    heights = np.exp(kernel.log_shape(u, np.array(TOLERANCE)))
     sums = fftconvolve(counts, heights / heights.sum(), mode="valid")
     sums = sums[tuple(slice(None, None, int(every)) for every in refinement)]
     # What lies below the FFT's own noise is zero.

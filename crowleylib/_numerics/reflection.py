@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logsumexp
 
-from .binning import binned_estimate
+from .binning import binned_estimate, can_be_binned
 from .blocks import CACHE_VALUES, in_blocks, slices
 from .kernel_shapes import Kernel
 from .kernel_sums import Definition, KernelSums
@@ -60,7 +60,7 @@ class ReflectedSums(KernelSums):
 
     def on_grid(self, kernel: Kernel, axes: list[FloatArray]) -> FloatArray | None:
         """Bin the samples together with their images, which for a symmetric kernel is the same."""
-        if np.isinf(kernel.reach) and not kernel.gaussian:
+        if not can_be_binned(kernel):
             return None
         M, span, total = len(self.samples), kernel.span(), np.zeros([len(axis) for axis in axes])
         few = self.samples[:: max(1, M // 64)]

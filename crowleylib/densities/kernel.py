@@ -128,7 +128,7 @@ class KernelDensity(ContinuousDensity):
         """Return p(x) on a grid, quickly.
 
         A large job bins the samples. That is within about 2% of the peak, and says nothing of far
-        tails.
+        tails. The hypercube, the sphere and your own kernels are never binned.
 
         Parameters
         ----------

@@ -225,6 +225,14 @@ def test_a_grid_of_flat_windows_over_few_samples_is_exact(kernel):
     assert_allclose(found[:, 7, 9], np.exp(plain_logpdf(kernel, 0.4, X, line)))
 
 
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_a_grid_over_whole_readings_that_lie_on_the_edges_of_windows(kernel):
+    x = np.random.default_rng(0).normal(0, 2, (12_000, 1)).round()
+    axis = np.arange(-128, 129) / 32
+    exact = np.exp(plain_logpdf(kernel, 1, x, axis[:, None]))
+    assert_allclose(KernelDensity(kernel, 1).fit(x).pdf_grid(axis), exact, atol=0.002 * exact.max())
+
+
 def test_a_grid_of_timestamps():
     x = 1.7e9 + np.random.default_rng(0).normal(size=(120_000, 1))
     axis = 1.7e9 + np.linspace(-3, 3, 31)
