@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from .blocks import CACHE_VALUES, in_blocks, slices
+from .logarithms import UNDERFLOW, log_or_minus_inf
 from .quadrature import log_sums_by_quadrature
-from .rounding import FloatArray
+from .rounding import TOLERANCE, FloatArray
 
 _TILE = 2048  # samples at a time
-_UNDERFLOW = -700.0  # exp is ten times slower below this
 _CANCELS = 1e7  # beyond this ‖x‖², in widths from the centre, expanding the square loses 1e-8
 
 
@@ -42,37 +42,56 @@ def _log_sums_by_pairs(
         x, squares = _centred(queries[rows], centre, width)
         left = np.column_stack([x, squares / -2, np.ones(len(x))])
         direct = np.flatnonzero(squares > _CANCELS)
-        may_underflow = (np.sqrt(squares.max()) + farthest) ** 2 / -2 < _UNDERFLOW
-        parts, buffer = np.empty((len(tiles), len(x))), np.empty(len(x) * min(M, _TILE))
-        for part, tile, right in zip(parts, tiles, rights, strict=True):
+        may_underflow = (np.sqrt(squares.max()) + farthest) ** 2 / -2 < UNDERFLOW
+        logs = np.full(len(x), -np.inf)
+        buffer = np.empty(len(x) * min(M, _TILE))
+        for tile, right in zip(tiles, rights, strict=True):
             exponents = buffer[: len(x) * right.shape[1]].reshape(len(x), -1)
             np.matmul(left, right, out=exponents)
             if len(direct):
                 exponents[direct] = _squares(queries[rows][direct], samples[tile], width) / -2
             if own is not None:
                 _omit_own(exponents, own[rows] - tile.start)
-            part[:] = _log_row_sums(exponents, shift=may_underflow or own is not None)
-        return np.logaddexp.reduce(parts, axis=0)
+            negligible = logs[:, None] + np.log(TOLERANCE / M)  # M such terms would not show
+            if negligible.min() > UNDERFLOW and np.mean(exponents[:, ::97] > negligible) < 0.5:
+                part = _log_row_sums_above(exponents, negligible)
+            else:
+                part = _log_row_sums(exponents, shift=may_underflow or own is not None)
+            logs = np.logaddexp(logs, part)
+        return logs
 
     size = 4 * CACHE_VALUES // max(min(M, _TILE), samples.shape[1])
     return in_blocks(log_sums, len(queries), size)
 
 
 def log_leave_one_out_sums(samples: FloatArray, width: FloatArray) -> FloatArray:
-    """Return the log of the sum at each sample over all the others, working out each pair once."""
-    M, size = len(samples), 128
+    """Return the log of the sum at each sample over all the others."""
+    others = np.expm1(log_sums_by_quadrature(samples, samples, width))  # less its own term, 1
+    logs = np.log(np.where(others > 1e-4, others, np.nan))  # a smaller difference has lost digits
+    if np.isnan(logs).mean() > 0.5:
+        logs = _log_sums_over_distinct_pairs(samples, width)
+    if len(rest := np.flatnonzero(np.isnan(logs))):
+        logs[rest] = _log_sums_by_pairs(samples[rest], samples, width, own=rest)
+    return logs
+
+
+def _log_sums_over_distinct_pairs(samples: FloatArray, width: FloatArray) -> FloatArray:
+    """Return the leave-one-out sums, with each pair worked out once, or NaN where they are unsure."""
+    M = len(samples)
+    size = 128
     z, squares = _centred(samples, _middle(samples), width)
     left = np.column_stack([z, squares / -2, np.ones(M)])
     right = np.vstack([z.T, np.ones(M), squares / -2])
-    may_underflow = -2 * squares.max() < _UNDERFLOW
+    may_underflow = -2 * squares.max() < UNDERFLOW
     later = np.triu(np.ones((size, size)), 1)  # within a block, the pairs to count
 
     def share(block: slice) -> FloatArray:
         """Return what the pairs of one block's samples with later ones add to each sum."""
-        rows, sums = slice(block.start * size, (block.start + 1) * size), np.zeros(M)
+        rows = slice(block.start * size, (block.start + 1) * size)
+        sums = np.zeros(M)
         for start in range(rows.start, M, _TILE):
             terms = left[rows] @ right[:, start : start + _TILE]
-            np.exp(terms.clip(_UNDERFLOW, 1, out=terms) if may_underflow else terms, out=terms)
+            np.exp(terms.clip(UNDERFLOW, 1, out=terms) if may_underflow else terms, out=terms)
             if start == rows.start:
                 terms[:, :size] *= later[: len(terms), : len(terms)]
             sums[rows] += terms @ np.ones(terms.shape[1])
@@ -80,10 +99,8 @@ def log_leave_one_out_sums(samples: FloatArray, width: FloatArray) -> FloatArray
         return sums[None]
 
     sums = in_blocks(share, -(-M // size), 1).sum(axis=0)
-    logs = np.log(sums.clip(np.exp(_UNDERFLOW)))
-    if len(again := np.flatnonzero((logs < _UNDERFLOW / 2) | (squares > _CANCELS / 4))):
-        logs[again] = _log_sums_by_pairs(samples[again], samples, width, own=again)
-    return logs
+    logs = np.log(sums.clip(np.exp(UNDERFLOW)))
+    return np.where((logs < UNDERFLOW / 2) | (squares > _CANCELS / 4), np.nan, logs)
 
 
 def _middle(samples: FloatArray) -> FloatArray:
@@ -100,7 +117,8 @@ def _squares(X: FloatArray, samples: FloatArray, width: FloatArray) -> FloatArra
     """Return each ‖(x − xₘ) / w‖². Scaling by a power of 2 is exact, and keeps 1/w² finite."""
     fraction, power = np.frexp(width)
     with np.errstate(over="ignore"):
-        x, z = np.ldexp(X, -power), np.ldexp(samples, -power)
+        x = np.ldexp(X, -power)
+        z = np.ldexp(samples, -power)
     return cdist(np.nan_to_num(x), np.nan_to_num(z), "sqeuclidean", w=fraction**-2)
 
 
@@ -109,13 +127,23 @@ def _omit_own(exponents: FloatArray, columns: NDArray[np.intp]) -> None:
     exponents[rows, columns[rows]] = -np.inf
 
 
+def _log_row_sums_above(exponents: FloatArray, negligible: FloatArray) -> FloatArray:
+    """Return log Σ exp along each row, and spare exp the exponents that are negligible."""
+    counted = exponents > negligible
+    counted[:, 0] = True  # `reduceat` needs a term in each row
+    places = np.flatnonzero(counted)
+    terms = exponents.take(places, mode="clip")
+    starts = places.searchsorted(np.arange(0, exponents.size, exponents.shape[1]))
+    return log_or_minus_inf(np.add.reduceat(np.exp(terms, out=terms), starts))
+
+
 def _log_row_sums(exponents: FloatArray, *, shift: bool) -> FloatArray:
     """Return log Σ exp along each row, overwriting `exponents`."""
     top: FloatArray | float = 0.0
     if shift:
         largest = exponents.max(axis=1)
-        if largest.min() < _UNDERFLOW / 2:  # else every row dwarfs what is about to be clipped
+        if largest.min() < UNDERFLOW / 2:  # else every row dwarfs what is about to be clipped
             top = largest
             exponents -= np.where(np.isfinite(top), top, 0)[:, None]
-        exponents.clip(_UNDERFLOW, 1, out=exponents)
+        exponents.clip(UNDERFLOW, 1, out=exponents)
     return top + np.log(np.exp(exponents, out=exponents) @ np.ones(exponents.shape[1]))

@@ -123,14 +123,16 @@ def test_the_pairwise_rules_refuse_large_data_at_once(rule):
 
 
 @pytest.mark.parametrize("far", [0, 50, 2e3, 1e9])
-@pytest.mark.parametrize("M", [2, 129, 2200])
-def test_leave_one_out_sums_equal_the_plain_ones(M, far):
-    X = np.random.default_rng(M).normal(size=(M, 2))
+@pytest.mark.parametrize(("M", "D"), [(2, 2), (129, 2), (2200, 1), (2200, 2)])
+def test_leave_one_out_sums_equal_the_plain_ones(M, D, far):
+    X = np.random.default_rng(M).normal(size=(M, D))
+    w = np.array([0.7, 0.3])[:D]
     X[: M // 3] += far  # a second cluster
     X[-1] -= far  # and an outlier
-    exponents = -(((X[:, None] - X) / [0.3, 0.7]) ** 2).sum(axis=2) / 2
+    X[-2] += 9  # whose own kernel dwarfs all the others
+    exponents = -(((X[:, None] - X) / w) ** 2).sum(axis=2) / 2
     np.fill_diagonal(exponents, -np.inf)
-    found = log_leave_one_out_sums(X, np.array([0.3, 0.7]))
+    found = log_leave_one_out_sums(X, w)
     assert_allclose(found, logsumexp(exponents, axis=1), rtol=1e-12, atol=1e-7)
 
 

@@ -66,6 +66,19 @@ def test_every_fast_path_gives_the_sum_of_the_definition(name, D):
     assert_allclose(KernelDensity(name, w).fit(X).logpdf(queries)[:200], expected, atol=1e-9)
 
 
+@pytest.mark.parametrize("width", [0.15, 0.4, 2])
+@pytest.mark.parametrize("order", ["random", "sorted", "copies"])
+def test_the_terms_that_a_long_gaussian_sum_skips_do_not_show(order, width):
+    X = np.random.default_rng(0).normal(size=(7000, 8))
+    queries = X[:40] + 0.2
+    if order == "sorted":
+        X = X[X[:, 0].argsort()]
+    if order == "copies":  # many small terms, which count only together
+        X[2000:] = queries[0] + 2.1 * width
+    found = KernelDensity(bandwidth=width).fit(X).logpdf(queries)
+    assert_allclose(found, plain_logpdf("gaussian", width, X, queries), rtol=0, atol=1e-10)
+
+
 def test_a_small_job_runs_the_gaussian_that_a_reader_finds(monkeypatch):
     changed = replace(kernels.KERNELS["gaussian"], log_shape=lambda u, slack: -abs(u[..., 0]))
     monkeypatch.setitem(kernels.KERNELS, "gaussian", changed)
