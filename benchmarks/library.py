@@ -34,7 +34,8 @@ def normal(*shape: int) -> NDArray:
 
 
 def gaussian(D: int, scale: int) -> Race:
-    X, queries = normal(20_000 * scale, D), normal(4_000 * scale, D)
+    X = normal(20_000 * scale, D)
+    queries = normal(4_000 * scale, D)
     X -= X.mean(axis=0)  # whitened, so that SciPy's kernel is the same round one
     X = np.linalg.solve(np.linalg.cholesky(np.cov(X.T)), X.T).T.copy()
     return Race(
@@ -64,7 +65,8 @@ def leave_one_out(scale: int) -> Race:
 
 
 def sphere(scale: int) -> Race:
-    X, queries = normal(100_000 * scale, 2), normal(10_000 * scale, 2)
+    X = normal(100_000 * scale, 2)
+    queries = normal(10_000 * scale, 2)
     peer = neighbors.KernelDensity(kernel="tophat", bandwidth=0.2)
     return Race(
         lambda: cl.KernelDensity("sphere", 0.2).fit(X).pdf(queries),
@@ -73,7 +75,8 @@ def sphere(scale: int) -> Race:
 
 
 def grid(scale: int) -> Race:
-    X, axis = normal(10**6 * scale, 2), np.linspace(-6.5, 6.5, 256)
+    X = normal(10**6 * scale, 2)
+    axis = np.linspace(-6.5, 6.5, 256)
     points = np.stack(np.meshgrid(axis, axis, indexing="ij"), axis=-1).reshape(-1, 2)
     return Race(
         lambda: cl.KernelDensity(bandwidth=0.2).fit(X).pdf_grid(axis, axis),
@@ -83,7 +86,8 @@ def grid(scale: int) -> Race:
 
 
 def pixels(scale: int) -> Race:
-    rng, colours = np.random.default_rng(0), cl.datasets.photograph().reshape(-1, 3)
+    rng = np.random.default_rng(0)
+    colours = cl.datasets.photograph().reshape(-1, 3)
     X, frame = (rng.choice(colours, size * scale) for size in (2 * 10**6, 1920 * 1080))
     y = (X[:, 0] > rng.integers(0, 256, len(X), np.uint8)).astype(int)
     edges = np.arange(0, 257, 8)
@@ -116,7 +120,9 @@ def many_classes(scale: int) -> Race:
 
 def nearest(D: int, M: int, n: int, scale: int, *, flag: float = 0) -> Race:
     """Return the race for 15 neighbours. With a `flag`, the first feature is 0 or that value."""
-    X, y, queries = normal(M * scale, D), np.arange(M * scale) % 5, normal(n * scale, D)
+    X = normal(M * scale, D)
+    y = np.arange(M * scale) % 5
+    queries = normal(n * scale, D)
     if flag:
         for points in X, queries:
             points[:, 0] = flag * (points[:, 0] > 0)

@@ -24,7 +24,8 @@ MEASURING = [
 NUMERIC = [*MEASURING, cl.BernoulliDensity(), cl.MultinomialDensity()]
 MODELS = [*NUMERIC, cl.CategoricalDensity()]
 
-X, y = np.array([[0, 0], [0, 1], [1, 0], [1, 1.0]] * 2), [0] * 4 + [1] * 4
+X = np.array([[0, 0], [0, 1], [1, 0], [1, 1.0]] * 2)
+y = [0] * 4 + [1] * 4
 normal = cl.NormalDensity.from_parameters
 
 

@@ -28,13 +28,13 @@ def grid(reach, steps, D):
     return np.stack(np.meshgrid(*[axis] * D), axis=-1).reshape(-1, D), step**D
 
 
-def one_bump(kernel, w, D):
+def one_kernel(kernel, w, D):
     return cl.KernelDensity(kernel, w).fit(np.zeros((1, D)))
 
 
-def bump_volume(kernel, w, D):
-    """Return the library's V, from a bump of height 1 being divided by it."""
-    return 1 / one_bump(kernel, w, D).pdf(np.zeros((1, D)))[0]
+def kernel_volume(kernel, w, D):
+    """Return the library's V, from a kernel of height 1 being divided by it."""
+    return 1 / one_kernel(kernel, w, D).pdf(np.zeros((1, D)))[0]
 
 
 def relative_cell_error(M, Q):
@@ -57,7 +57,7 @@ def test_eight_samples_a_cell_miss_twelve_per_cent():
 
 
 def test_s_over_mv_is_a_density():
-    density = one_bump("hypercube", 0.1, 1)
+    density = one_kernel("hypercube", 0.1, 1)
     assert density.pdf(0) == about(10)  # no probability exceeds 1
     assert cl.interval_probability(density, -0.05, 0.05) == about(1)  # S/M
 
@@ -66,7 +66,7 @@ def test_triangle_volume():
     w = 4
     area = quad(lambda x: 1 - 2 * abs(x / w), -w / 2, w / 2)[0]
     assert area / (w**2 / 2) == about(0.25)
-    assert bump_volume("triangle", w, 1) == about(area)
+    assert kernel_volume("triangle", w, 1) == about(area)
     assert area == about(w / 2)
 
 
@@ -74,8 +74,8 @@ def test_pyramid_stops_at_its_foot():
     u, cell = grid(0.5, 400, 2)
     printed = 1 - 2 * np.abs(u).sum(axis=1)
     assert printed.sum() * cell == about(0)
-    assert bump_volume("pyramid", 1, 2) == about(printed.clip(0).sum() * cell)
-    assert bump_volume("pyramid", 3, 3) == about(3**3 / factorial(4))
+    assert kernel_volume("pyramid", 1, 2) == about(printed.clip(0).sum() * cell)
+    assert kernel_volume("pyramid", 3, 3) == about(3**3 / factorial(4))
 
 
 def test_cone_and_sphere_volumes():
@@ -83,15 +83,15 @@ def test_cone_and_sphere_volumes():
         u, cell = grid(0.5, 80, D)
         unnormalised_mass = (1 - 2 * np.linalg.norm(u, axis=1)).clip(0).sum() * cell
         assert unnormalised_mass == about(cone, 1e-3)
-        assert bump_volume("cone", 3, D) == about(cone * 3**D)
-        assert bump_volume("sphere", 3, D) == about(ball * 3**D)
+        assert kernel_volume("cone", 3, D) == about(cone * 3**D)
+        assert kernel_volume("sphere", 3, D) == about(ball * 3**D)
 
 
 def test_gaussian_kernel_volume():
     sigma, D = 2, 3
     volume = quad(lambda x: np.exp(-(x**2) / (2 * sigma**2)), -np.inf, np.inf)[0] ** D
     assert volume / ((2 * pi) ** (D / 2) * sigma) == about(4)
-    assert bump_volume("gaussian", sigma, D) == about(volume)
+    assert kernel_volume("gaussian", sigma, D) == about(volume)
 
 
 def test_radius_is_the_largest_distance():

@@ -62,7 +62,8 @@ def test_halves_share_out_every_class():
     ],
 )
 def test_a_source_is_the_mixture_it_says(source, weights, parts):
-    truth, x = source(), np.linspace(-6, 6, 25)
+    truth = source()
+    x = np.linspace(-6, 6, 25)
 
     def cdf(values):
         return parts.cdf(np.reshape(values, (-1, 1))) @ weights
@@ -75,7 +76,8 @@ def test_a_source_is_the_mixture_it_says(source, weights, parts):
 
 
 def test_the_xor_problem_has_its_bayes_error():
-    truth, flip = datasets.xor_problem(0.8), norm.cdf(-1 / 0.8)
+    truth = datasets.xor_problem(0.8)
+    flip = norm.cdf(-1 / 0.8)
     X, y = truth.sample(10_000, 0)
     assert_array_equal(truth.predict(X) == "same", X.prod(axis=1) > 0)
     assert 1 - truth.score(X, y) == pytest.approx(2 * flip * (1 - flip), abs=0.012)

@@ -35,7 +35,8 @@ FORMS = {
     ids=repr,
 )
 def test_narrow_floats_keep_their_edges_and_ties(density, form):
-    expected, narrow = density.fit(X).logpdf(X), FORMS[form](X)
+    expected = density.fit(X).logpdf(X)
+    narrow = FORMS[form](X)
     assert_allclose(density.logpdf(narrow), expected)
     assert_allclose(density.fit(narrow).logpdf(X), expected)
 
@@ -68,7 +69,8 @@ def beside_floats(times):
 
 @pytest.mark.parametrize("form", [np.array, np.uint64, list, beside_floats])
 def test_whole_numbers_that_a_float_would_blur_are_refused(form):
-    start, steps = 1_700_000_000_000_000_001, np.arange(20)
+    start = 1_700_000_000_000_000_001
+    steps = np.arange(20)
     with pytest.raises(ValueError, match=r"more digits than a float.*row 1.*Subtract"):
         cl.NeighborsDensity(2).fit(form(start + 1000 * steps))
     seconds = form(start + 10**9 * steps)

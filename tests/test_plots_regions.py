@@ -34,5 +34,6 @@ def test_each_pixel_has_the_tint_of_the_nearest_centre(aspect, ylim):
         )
         if next_near - near > 0.3:
             column, row = ax.transData.transform(point).astype(int)
-            tint, ink = 1 - picture[row, column], 1 - np.array(to_rgb(colours[label]))
+            tint = 1 - picture[row, column]
+            ink = 1 - np.array(to_rgb(colours[label]))
             assert tint / tint.max() == pytest.approx(ink / ink.max(), abs=0.06)

@@ -88,7 +88,8 @@ def test_a_plane_joins_the_points_of_the_edges_where_the_rule_is_zero(ax, seed):
     rng = np.random.default_rng(seed)
     alpha = rng.normal(size=3)
     rule = LinearRule(alpha, alpha @ rng.uniform(size=3))
-    page, values = corners_on_page(ax), rule(CORNERS)
+    page = corners_on_page(ax)
+    values = rule(CORNERS)
     plots.draw_plane(ax, rule)
     (polygon,) = ax.patches
     outline = polygon.get_xy()[:-1]
@@ -126,7 +127,8 @@ def test_a_rule_that_cuts_no_edge_draws_no_plane(ax, rule):
 
 
 def test_each_corner_gets_the_marker_of_its_decision(ax):
-    page, decisions = corners_on_page(ax), np.array([0, 0, 2, 2, 2, 1, 0, 1])
+    page = corners_on_page(ax)
+    decisions = np.array([0, 0, 2, 2, 2, 1, 0, 1])
     plots.mark_corners(ax, decisions)
     marked = {line.get_marker(): line.get_xydata() for line in ax.lines}
     for decision, marker in enumerate("o^s"):

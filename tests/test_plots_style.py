@@ -18,7 +18,8 @@ def test_no_two_classes_share_a_colour(count, gap):
 
 
 def test_scattered_classes_keep_their_colours():
-    ax, y = plots.figure()[1], np.arange(25)
+    ax = plots.figure()[1]
+    y = np.arange(25)
     plots.scatter_classes(ax, np.column_stack([y, y]), y)
     assert [line.get_color() for line in ax.lines] == list(plots.class_colours(y).values())
 

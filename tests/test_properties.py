@@ -121,13 +121,15 @@ def test_the_whole_line_has_probability_one(name):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_a_batch_equals_its_rows_even_beside_a_wild_one(name):
-    model, queries = made(name).fit(X, y), np.r_[QUERIES[4:14], [[1e6, 3], [1e15, 1e15]]]
+    model = made(name).fit(X, y)
+    queries = np.r_[QUERIES[4:14], [[1e6, 3], [1e15, 1e15]]]
     assert_same(answers(model, queries), np.concatenate([answers(model, [q]) for q in queries]))
 
 
 @pytest.mark.parametrize("name", MODELS)
 def test_row_order_and_an_earlier_fit_change_nothing(name):
-    model, order = made(name), np.random.default_rng(1).permutation(48)
+    model = made(name)
+    order = np.random.default_rng(1).permutation(48)
     expected = answers(model.fit(X, y), QUERIES)
     answers(model.fit(X[:, 0] ** 2, y % 2), [1])
     assert_same(answers(model.fit(X[order], y[order]), QUERIES), expected, 1e-7)
@@ -154,7 +156,8 @@ def test_the_type_of_the_input_changes_nothing(name):
             dict(zip("ab", dtypes, strict=True))
         )
 
-    samples, queries = 10 * X, 10 * QUERIES  # squares and sums overflow a byte
+    samples = 10 * X  # squares and sums overflow a byte
+    queries = 10 * QUERIES
     expected = answers(made(name, 10).fit(samples, y), queries)
     forms = [np.uint8, np.int8, np.float32, np.asfortranarray, np.ndarray.tolist]
     for form in [*forms, table("Int64", "Float64"), table("category", "UInt8")]:
@@ -177,10 +180,13 @@ def test_a_flat_sequence_is_one_feature_and_a_number_is_one_query(name):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_inputs_and_outputs_are_neither_changed_nor_kept(name):
-    samples, labels, queries = X.copy(), y.copy(), QUERIES.copy()
+    samples = X.copy()
+    labels = y.copy()
+    queries = QUERIES.copy()
     model = made(name).fit(samples, labels)
     assert_array_equal(np.c_[samples, labels], np.c_[X, y])
-    samples[:], labels[:] = 1, 0
+    samples[:] = 1
+    labels[:] = 0
     answers(model, queries)[:] = 0
     assert_array_equal(queries, QUERIES)
     assert_array_equal(answers(model, QUERIES), answers(made(name).fit(X, y), QUERIES))
@@ -190,8 +196,10 @@ def test_inputs_and_outputs_are_neither_changed_nor_kept(name):
 @pytest.mark.parametrize("D", [2, 10])
 def test_small_blocks_on_threads_equal_one_block(name, D, monkeypatch):
     rng = np.random.default_rng(D)
-    samples, queries = rng.poisson(0.6, (48, D)), rng.poisson(0.6, (70, D))
-    model, whole = made(name).fit(samples, y), blocks.in_blocks
+    samples = rng.poisson(0.6, (48, D))
+    queries = rng.poisson(0.6, (70, D))
+    model = made(name).fit(samples, y)
+    whole = blocks.in_blocks
     expected = answers(model, queries)
 
     def in_small_blocks(work, length, size, threads=True):
@@ -262,7 +270,8 @@ SLOW_IN_784_DIMENSIONS = ["bayes sheather-jones", "bayes independent"]  # a loop
 
 @pytest.mark.parametrize("name", [n for n in CLASSIFIERS if n not in SLOW_IN_784_DIMENSIONS])
 def test_784_features_and_few_samples(name):
-    labels, rng = np.arange(12) % 2, np.random.default_rng(0)
+    labels = np.arange(12) % 2
+    rng = np.random.default_rng(0)
     ink = rng.integers(2, size=(2, 784))[labels]
     pixels = np.uint8(200 * ink + rng.integers(-20, 20, (12, 784)).clip(0))
     model = made(name).fit(pixels, labels)
@@ -312,7 +321,8 @@ def test_every_default_model_fits_the_digits(model, least):
     ids=repr,
 )
 def test_a_failed_fit_leaves_the_model_as_it_was(model, bad):
-    fresh, fitted = clone(model), clone(model).fit(X, y)
+    fresh = clone(model)
+    fitted = clone(model).fit(X, y)
     expected = answers(fitted, QUERIES)
     for each in fresh, fitted:
         with pytest.raises(ValueError, match=next(iter(bad)).removeprefix("density__")):
@@ -333,7 +343,8 @@ def ctrl_c():
 @pytest.mark.parametrize("cores", [1, 2])
 def test_ctrl_c_stops_long_work_and_its_threads(cores, monkeypatch):
     monkeypatch.setattr(blocks, "_cores", lambda: cores)
-    threads, started = threading.active_count(), []
+    threads = threading.active_count()
+    started = []
 
     def work(rows):
         started.append(rows)

@@ -48,7 +48,8 @@ def test_fitting_again_learns_what_they_had():
 def test_they_draw_samples_and_give_rules_as_new_models_do():
     rules = 0
     for record in FITTED:
-        old, X = pickle.loads(record["pickle"]), record["X"]
+        old = pickle.loads(record["pickle"])
+        X = record["X"]
         new = clone(old).fit(X, record["y"])
         if "Neighbors" not in repr(old) and hasattr(old, "sample") and X.max() < 1e9:
             for found, expected in zip(old.sample(3, 0), new.sample(3, 0), strict=True):

@@ -40,7 +40,8 @@ class Estimator(BaseEstimator):
             raise
 
     def _remember_features(self, D: Any, names: list | None) -> None:
-        self.n_features_in_, self._column_labels = D, names
+        self.n_features_in_ = D
+        self._column_labels = names
         self.__dict__.pop("feature_names_in_", None)
         if names and all(isinstance(name, str) for name in names):  # as scikit-learn has it
             self.feature_names_in_ = np.array(names, dtype=object)

@@ -23,7 +23,8 @@ def as_flat(value: ArrayLike, name: str) -> FloatArray:
 
 def as_priors(priors: Any, classes: NDArray, counts: NDArray) -> FloatArray:
     """Return the priors in the order of the classes. By default they follow the counts."""
-    priors, labels = counts / counts.sum() if priors is None else priors, classes.tolist()
+    priors = counts / counts.sum() if priors is None else priors
+    labels = classes.tolist()
     if isinstance(priors, Mapping | pd.Series):
         if set(priors.keys()) != set(labels):
             raise ValueError(

@@ -58,14 +58,17 @@ def _from_format_1(model: Any) -> None:
         return
     state["_constants"] = state.pop("_first_sample", None)
     if "NormalDensity" in kinds:
-        Sigma, W = state.pop("covariance_")[np.ix_(used, used)], state.pop("_whitening")
-        full, variances = state.pop("_precisions") is None, Sigma.diagonal()
+        Sigma = state.pop("covariance_")[np.ix_(used, used)]
+        W = state.pop("_whitening")
+        full = state.pop("_precisions") is None
+        variances = Sigma.diagonal()
         state["_factor"] = FullFactor(Sigma, W) if full else DiagonalFactor(variances)
         state["_mean"] = state.pop("mean_")[used]
     if (table := state.get("_cells")) is not None:
         vars(table).update({name: vars(table)[name][used] for name in ("_grid", "_low", "_high")})
     if "VariableCellDensity" in kinds:
         partition = state["_partition"] = Partition.__new__(Partition)
-        (feature, *rest), (low, high) = state.pop("_tree"), state.pop("_box")
+        feature, *rest = state.pop("_tree")
+        low, high = state.pop("_box")
         partition.tree = [np.append(np.cumsum(used) - 1, -1)[feature], *rest]
         partition.box = low[used], high[used]

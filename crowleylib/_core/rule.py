@@ -31,13 +31,16 @@ class Rule:
     _binarize: FloatArray | None = None  # for binary features, each one's threshold, or NaN
 
     def __init__(self, slope: FloatArray, level: float) -> None:
-        self._centre, self._slope, self._level = np.zeros(len(slope)), slope, level
+        self._centre = np.zeros(len(slope))
+        self._slope = slope
+        self._level = level
         self._log_prior_odds = 0.0  # the part of the level that is not the likelihood ratio
         self._tie = 0.0  # bare coefficients have no scale by which to call a value small
 
     def _of(self, classifier: Any, centre: FloatArray) -> Self:
         """Declare that this is a classifier's log odds, with coefficients for x − centre."""
-        self._centre, self._columns = centre, classifier._names()
+        self._centre = centre
+        self._columns = classifier._names()
         self._log_prior_odds = float(np.log(classifier.priors_[1] / classifier.priors_[0]))
         self._tie = 2 * TOLERANCE  # the two posteriors then differ by TOLERANCE
         return self
@@ -97,7 +100,8 @@ class Rule:
 
     def _validate(self, X: Any) -> Any:
         require_columns(X, self._columns)
-        t, D = self._binarize, len(self._centre)
+        t = self._binarize
+        D = len(self._centre)
         queries: Any = as_numbers(X) if t is None or (t < 0).any() else as_matrix(X)
         if queries.shape[1] != D:
             raise ValueError(
@@ -108,7 +112,8 @@ class Rule:
             return queries
         if not np.isnan(t).all():
             queries = queries.copy()
-            t, values = t[queries.indices] if sparse.issparse(queries) else t, stored(queries)
+            t = t[queries.indices] if sparse.issparse(queries) else t
+            values = stored(queries)
             np.copyto(values, values > t, where=~np.isnan(t))
         return queries
 

@@ -77,7 +77,8 @@ def _linear_binning(
     strides = np.array([padded[d + 1 :].prod() for d in range(len(shape))])
     counts = np.zeros(padded.prod())
     for rows in slices(len(samples), CACHE_VALUES // 4):
-        first, shares = 0, []
+        first = 0
+        shares = []
         for d, values in enumerate(samples[rows].T):
             place = ((values - start[d]) / step[d] + (margin[d] + 1)).clip(0, shape[d] + 1)
             node = place.astype(np.intp)

@@ -42,7 +42,8 @@ class OccupiedCells:
     def __init__(self, grid: Grid, X: NDArray, codes: NDArray | None = None) -> None:
         self._grid = grid
         self._low, self._high = ends = grid.index(extremes(X)) + np.array([[-1], [1]])
-        sides, exact = self._high - self._low + 1, np.abs(ends).max(initial=0) < 2**52
+        sides = self._high - self._low + 1
+        exact = np.abs(ends).max(initial=0) < 2**52
         box = math.prod(map(int, sides)) if exact else math.inf
         dense = box <= min(max(8 * len(X), 2**12), 2**23)
         self._key_type = np.int32 if dense else np.int64 if box < 2**62 else None
@@ -95,7 +96,8 @@ class OccupiedCells:
         return keys
 
     def _place(self, values: NDArray, feature: int) -> NDArray:
-        low, high = self._low[feature], self._high[feature]
+        low = self._low[feature]
+        high = self._high[feature]
         return (self._grid[feature].index(values).clip(low, high) - low).astype(self._key_type)
 
     def _rows(self, keys: NDArray) -> NDArray:

@@ -19,7 +19,8 @@ class Frame:
         sharp2 = np.sqrt(np.diag(A2))
         self._sharp = sharp = np.sqrt(np.diag(A1)) + sharp2
         self.centre = mu1 + (mu2 - mu1) * sharp2 / np.where(sharp > 0, sharp, 1)
-        m1, m2 = mu1 - self.centre, mu2 - self.centre
+        m1 = mu1 - self.centre
+        m2 = mu2 - self.centre
         self._size = float(m1 @ A1 @ m1 + m2 @ A2 @ m2) / 2
 
         both = A1 + A2 + np.diag(sharp == 0)  # any length suits an ignored feature
@@ -53,7 +54,8 @@ def conic_shape(alpha: FloatArray, slope: FloatArray, level: float) -> str:
     # Dividing by the largest coefficient keeps the products below from overflowing.
     size = np.abs(alpha).max()
     (a, b), (_, c) = alpha[np.ix_(order, order)] / size
-    (g, h), f = slope[order] / (2 * size), level / size
+    g, h = slope[order] / (2 * size)
+    f = level / size
 
     curvature = sign(a * c, -b * b)
     if curvature == 0:  # constant curvature across one direction, and none along it
@@ -74,7 +76,8 @@ def standard_form(alpha: FloatArray, slope: FloatArray, level: float, tolerance:
     x must be in standard deviations and the function in log odds, so that 1 is a typical size.
     """
     curvatures, axes = np.linalg.eigh(alpha)
-    slope, curved = slope @ axes, np.abs(curvatures) > tolerance
+    slope = slope @ axes
+    curved = np.abs(curvatures) > tolerance
     shifts = slope[curved] ** 2 / (4 * curvatures[curved])  # from completing each square
     sloping = ~curved & (np.abs(slope) > tolerance * (1 + np.abs(slope).max()))
     rest = level - shifts.sum()

@@ -43,8 +43,8 @@ def _column_squares(A: FloatArray) -> FloatArray:
 
 def _typical(X: FloatArray) -> FloatArray:
     """Return a point among the samples. Measured from it, a large offset costs no precision."""
-    a, b, c = X[0], X[len(X) // 2], X[-1]
-    return b.clip(np.minimum(a, c), np.maximum(a, c))  # their median, which no one outlier moves
+    # The median of the first, the middle and the last row, which no one outlier moves.
+    return X[len(X) // 2].clip(np.minimum(X[0], X[-1]), np.maximum(X[0], X[-1]))
 
 
 def _blocks(X: FloatArray, origin: FloatArray) -> Iterator[FloatArray]:

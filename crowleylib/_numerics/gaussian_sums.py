@@ -76,7 +76,7 @@ def log_leave_one_out_sums(samples: FloatArray, width: FloatArray) -> FloatArray
 
 
 def _log_sums_over_distinct_pairs(samples: FloatArray, width: FloatArray) -> FloatArray:
-    """Return the leave-one-out sums, with each pair worked out once, or NaN where they are unsure."""
+    """Return the leave-one-out sums, with each pair worked out once, or NaN where in doubt."""
     M = len(samples)
     size = 128
     z, squares = _centred(samples, _middle(samples), width)

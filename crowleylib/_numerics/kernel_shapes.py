@@ -78,7 +78,9 @@ def log_cone_marginal(log_s: FloatArray, m: int) -> FloatArray:
     A cone is a stack of balls, so the height is (m + 1) ∫ (t² − r²)^(m/2) dt from r to 1. That is
     a hypergeometric function. SciPy's fails for a large m, where its power series is short.
     """
-    s, c, k = np.exp(log_s), m / 2 + 2, np.arange(60)
+    s = np.exp(log_s)
+    c = m / 2 + 2
+    k = np.arange(60)
     series = hyp2f1(0.5, 1, c, s) if c < 20 else polyval(s, poch(0.5, k) / poch(c, k))
     return (c - 1) * log_s + np.log(series * (m + 1) / (m + 2))
 

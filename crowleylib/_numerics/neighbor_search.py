@@ -138,9 +138,8 @@ class TreeSearch(NeighborSearch):
         counts = np.column_stack([count(tree, X, surface) for tree in self._class_trees])
         reach = self._reach(radii, X)
         doubtful = reach > surface * (1 + TOLERANCE)
-        doubtful[doubtful] = count(self.tree, X[doubtful], reach[doubtful]) > counts[doubtful].sum(
-            1
-        )
+        within_reach = count(self.tree, X[doubtful], reach[doubtful])
+        doubtful[doubtful] = within_reach > counts[doubtful].sum(axis=1)
         if doubtful.any():
             counts[doubtful] = self._decide(self._counts_among, X[doubtful], radii[doubtful])
         return counts

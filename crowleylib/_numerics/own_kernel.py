@@ -90,7 +90,8 @@ def _integration_points(D: int) -> tuple[FloatArray, FloatArray]:
     """Return quasi-random points at every scale, and the log volume that each stands for."""
     n = 2**16
     uniform = qmc.Sobol(D + 1, seed=0).random(n).clip(1e-9, 1 - 1e-9)
-    share, directions = uniform[:, 0], ndtri(uniform[:, 1:])
+    share = uniform[:, 0]
+    directions = ndtri(uniform[:, 1:])
     radii = np.exp(logit(share))
     u = directions * (radii / np.linalg.norm(directions, axis=1))[:, None]
     # dV = (the unit sphere's area)·r^D·d(log r), and log r has the density share·(1 − share).

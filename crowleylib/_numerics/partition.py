@@ -29,7 +29,8 @@ class Partition:
                 blocks.append((low, high, len(inside)))
                 continue
             feature, edge = found
-            left, on_axis = inside[:, feature] < edge, np.arange(len(low)) == feature
+            left = inside[:, feature] < edge
+            on_axis = np.arange(len(low)) == feature
             nodes[node] = (feature, edge, len(nodes), len(nodes) + 1)
             waiting.append((len(nodes) + 1, inside[~left], np.where(on_axis, edge, low), high))
             waiting.append((len(nodes), inside[left], low, np.where(on_axis, edge, high)))

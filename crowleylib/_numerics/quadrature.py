@@ -14,15 +14,16 @@ _STEP = 0.375  # the rule's relative error is 2 exp(−π² / 2h²), which is 1e
 _REACH = 6  # queries up to so many widths outside the samples are served
 _MARGIN = _REACH / 2 + 4.5  # the integrand is 1e-17 of its peak 4.5 widths from the midpoint
 _MAX_NODES = 512  # along one axis
-_FLOOR = -170.0  # four such factors do not underflow, which would be slow
-_TRUSTED = -120.0  # a smaller logarithm may owe something to that floor
+_LEAST_EXPONENT = -170.0  # four such factors do not underflow, which would be slow
+_TRUSTED = -120.0  # a smaller logarithm may owe something to that limit
 
 
 def log_sums_by_quadrature(
     queries: FloatArray, samples: FloatArray, width: FloatArray
 ) -> FloatArray:
     """Return log Σₘ exp(−‖x − xₘ‖² / 2w²), or NaN for each query that is better summed directly."""
-    (M, D), n = samples.shape, len(queries)
+    M, D = samples.shape
+    n = len(queries)
     unserved = np.full(n, np.nan)
     if D not in (1, 2) or min(M, n) < 100:
         return unserved
@@ -37,7 +38,8 @@ def log_sums_by_quadrature(
 
     def factors(z: FloatArray) -> list[FloatArray]:
         """Return exp(−(z − g)²) along each of two axes. A missing axis has one factor, 1."""
-        along = [np.exp((-((z[:, [d]] - g) ** 2)).clip(_FLOOR)) for d, g in enumerate(axes)]
+        exponents = (-((z[:, [d]] - g) ** 2) for d, g in enumerate(axes))
+        along = [np.exp(each.clip(_LEAST_EXPONENT)) for each in exponents]
         return along + [np.ones((len(z), 1))] * (2 - D)
 
     pairs = (factors((samples[rows] - low) / width) for rows in slices(M, size))

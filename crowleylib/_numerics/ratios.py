@@ -13,9 +13,12 @@ class Ratios:
         with np.errstate(divide="ignore"):
             log_ratios = np.log(p2[possible]) - np.log(p1[possible])
         order = np.argsort(-log_ratios)
-        self.N, self.observations, log_ratios = len(p1), possible[order], log_ratios[order]
+        self.N = len(p1)
+        self.observations = possible[order]
+        log_ratios = log_ratios[order]
         starts = np.append(True, log_ratios[1:] < log_ratios[:-1] - TOLERANCE)
-        self.groups, self.log_ratios = np.cumsum(starts) - 1, log_ratios[starts]
+        self.groups = np.cumsum(starts) - 1
+        self.log_ratios = log_ratios[starts]
         self.p1, self.p2 = (np.bincount(self.groups, p[self.observations]) for p in (p1, p2))
 
     def second_within(self, error: float) -> FloatArray:

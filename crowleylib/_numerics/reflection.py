@@ -29,7 +29,8 @@ class ReflectedSums(KernelSums):
         self, samples: FloatArray, width: FloatArray, bounds: FloatArray, kernel: Kernel
     ) -> None:
         super().__init__(samples, width)
-        self.bounds, span = bounds, kernel.span() if np.isfinite(bounds).all(axis=0).any() else 0
+        self.bounds = bounds
+        span = kernel.span() if np.isfinite(bounds).all(axis=0).any() else 0
         self.mirrors = [
             _mirrors(a, b, span * w, kernel) for a, b, w in zip(*bounds, width, strict=True)
         ]
@@ -41,7 +42,8 @@ class ReflectedSums(KernelSums):
 
     def marginal(self, kept: NDArray) -> "ReflectedSums":
         part = super().marginal(kept)
-        part.bounds, part.mirrors = self.bounds[:, kept], [self.mirrors[d] for d in kept]
+        part.bounds = self.bounds[:, kept]
+        part.mirrors = [self.mirrors[d] for d in kept]
         return part
 
     @np.errstate(over="ignore")
@@ -62,7 +64,9 @@ class ReflectedSums(KernelSums):
         """Bin the samples together with their images, which for a symmetric kernel is the same."""
         if not can_be_binned(kernel):
             return None
-        M, span, total = len(self.samples), kernel.span(), np.zeros([len(axis) for axis in axes])
+        M = len(self.samples)
+        span = kernel.span()
+        total = np.zeros([len(axis) for axis in axes])
         few = self.samples[:: max(1, M // 64)]
         count = M * (1 + len(self._near_images(kernel, few, span)[0]) / len(few))
         for part in np.array_split(self.samples, min(M, math.ceil(count / 2**22))):
@@ -84,7 +88,8 @@ class ReflectedSums(KernelSums):
         for x, a, b in zip(drawn.T, *self.bounds, strict=True):
             if np.isfinite(b - a):
                 x[:] = a + (x - a) % (2 * (b - a))
-            x[x < a], x[x > b] = 2 * a - x[x < a], 2 * b - x[x > b]
+            x[x < a] = 2 * a - x[x < a]
+            x[x > b] = 2 * b - x[x > b]
         return drawn.clip(*self.bounds)
 
     def _count(self) -> int:
@@ -117,20 +122,26 @@ class ReflectedSums(KernelSums):
 
     def _near_images(self, kernel: Kernel, X: FloatArray, radii: Any) -> tuple[NDArray, FloatArray]:
         """Return the images that lie within `radii` widths of the bounds, and the row of each."""
-        rows, far, moved = np.arange(len(X)), np.zeros(len(X)), np.zeros(len(X), bool)
+        rows = np.arange(len(X))
+        far = np.zeros(len(X))
+        moved = np.zeros(len(X), bool)
         radii = np.broadcast_to(radii, len(X))
         for d in np.flatnonzero(np.isfinite(self.bounds).any(axis=0)).tolist():
             y = self._images(X[:, d], d)
             sides = np.broadcast_arrays(far[:, None], self._beyond(y, d))
             distances = np.linalg.norm(sides, kernel.norm, axis=0)
             i, j = np.nonzero(distances <= radii[rows, None])
-            rows, far, moved, X = rows[i], distances[i, j], moved[i] | (j > 0), X[i]
+            rows = rows[i]
+            far = distances[i, j]
+            moved = moved[i] | (j > 0)
+            X = X[i]
             X[:, d] = y[i, j]
         return rows[moved], X[moved]
 
     def _by_feature(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Reflect each factor of a product kernel alone, so that the images do not multiply."""
-        logs, slack = np.zeros((len(X), len(self.samples))), self._slack(kernel, X)[:, None]
+        logs = np.zeros((len(X), len(self.samples)))
+        slack = self._slack(kernel, X)[:, None]
         for d, (centres, w) in enumerate(zip(self.samples.T, self.width, strict=True)):
             centres, which = np.unique(centres, return_inverse=True)
             factor = np.full((len(X), len(centres)), -np.inf)

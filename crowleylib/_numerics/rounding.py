@@ -85,7 +85,8 @@ def varying(X: NDArray) -> NDArray[np.bool_]:
     """Return which features, shape (D,), differ by more than rounding among the rows of X."""
 
     def varies(rows: NDArray) -> NDArray[np.bool_]:
-        low, high = rows.min(axis=0).astype(float), rows.max(axis=0).astype(float)
+        low = rows.min(axis=0).astype(float)
+        high = rows.max(axis=0).astype(float)
         return high - low > noise(high)
 
     found = varies(X[:: max(1, len(X) // 64)])  # a few rows settle nearly every feature

@@ -35,7 +35,8 @@ def solve_the_equation(x: FloatArray) -> float:
 
         def pair_sums(rows: slice) -> FloatArray:
             # Values are sorted, so those within 12 widths, the only ones that count, are a slice.
-            first, last = values[rows.start] - 12 * width, values[rows.stop - 1] + 12 * width
+            first = values[rows.start] - 12 * width
+            last = values[rows.stop - 1] + 12 * width
             near = slice(values.searchsorted(first), values.searchsorted(last, "right"))
             squares = (((values[rows, None] - values[near]) / width) ** 2).clip(max=1000)
             return (np.exp(squares / -2) * polyval(squares, hermite)) @ counts[near]
@@ -66,27 +67,30 @@ def cross_validated(loss: Callable, X: FloatArray, s: FloatArray, widest: float)
     """
     _refuse_many(len(X), "samples")
     kept = varying(X)
-    X, floors = X[:, kept], np.zeros(len(s))
-    floors[kept] = [_rounding_step(x) / 2 for x in X.T] / s[kept]
-    floor = np.log(floors[kept].min())
+    X = X[:, kept]
+    least_factors = np.zeros(len(s))
+    least_factors[kept] = [_rounding_step(x) / 2 for x in X.T] / s[kept]
+    narrowest = np.log(least_factors[kept].min())
 
     def factors(log_factor: float) -> FloatArray:
-        return np.maximum(np.exp(log_factor), floors)
+        return np.maximum(np.exp(log_factor), least_factors)
 
     @cache
     def log_loss(log_factor: float) -> float:
         return loss(X, s[kept], factors(log_factor)[kept])
 
     stride = np.log(1.2)
-    high = here = max(np.log(widest), floor)
+    high = here = max(np.log(widest), narrowest)
     best = log_loss(here)
-    while (low := max(here - stride, floor)) < here and (lower := log_loss(low)) < best:
-        high, here, best = here, low, lower
+    while (low := max(here - stride, narrowest)) < here and (lower := log_loss(low)) < best:
+        high = here
+        here = low
+        best = lower
     if low < here < high and best < log_loss(low):  # three known values give Brent a head start
         found = minimize_scalar(log_loss, bracket=(low, here, high), tol=1e-4 / (1 + abs(here)))
     else:
         found = minimize_scalar(log_loss, bounds=(low, high), options={"xatol": 1e-4})
-    return factors(found.x if found.x > floor + 1e-3 else floor) * s
+    return factors(found.x if found.x > narrowest + 1e-3 else narrowest) * s
 
 
 def _rounding_step(values: FloatArray) -> float:

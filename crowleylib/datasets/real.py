@@ -25,7 +25,7 @@ MEASUREMENTS = {
 
 
 def penguin_table() -> pd.DataFrame:
-    """Return the 342 penguins that were measured, with species, island, sex (9 gaps) and year.
+    """Return the 342 penguins that were measured, with species, island, sex (9 missing) and year.
 
     Returns
     -------
@@ -94,7 +94,8 @@ def halves(X: ArrayLike, y: ArrayLike, seed: int = 0) -> tuple[tuple[NDArray, ND
     >>> len(y), len(y_new)
     (171, 171)
     """
-    samples, labels = np.asarray(X), np.asarray(y)
+    samples = np.asarray(X)
+    labels = np.asarray(y)
     if len(samples) != len(labels):
         raise ValueError(f"X has {len(samples)} samples, but y has {len(labels)}. Label each one.")
     order = shuffled_by_class(labels, seed)

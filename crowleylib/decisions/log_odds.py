@@ -36,7 +36,8 @@ def linear_rule(classifier: BayesClassifier) -> LinearRule:
     >>> linear_rule(model)
     LinearRule(alpha=[4], theta=12)
     """
-    t, classes = _threshold(classifier), _factors(classifier)
+    t = _threshold(classifier)
+    classes = _factors(classifier)
     if _all_are(NormalDensity, classes):
         rule = quadratic_rule(classifier)
         if rule.alpha.any():
@@ -77,19 +78,22 @@ def quadratic_rule(classifier: BayesClassifier) -> QuadraticRule:
     >>> quadratic_rule(model)
     QuadraticRule(alpha=[[0.375]], beta=[0], gamma=0.69315)
     """
-    t, classes = _threshold(classifier), _factors(classifier)
+    t = _threshold(classifier)
+    classes = _factors(classifier)
     if not _all_are(NormalDensity, classes):
         raise ValueError("A quadratic rule needs NormalDensity for both classes.")
     (mu1, A1, log_det1), (mu2, A2, log_det2) = map(_normal_parameters, classes)
     frame = Frame(mu1, A1, mu2, A2)
-    mu1, mu2 = mu1 - frame.centre, mu2 - frame.centre  # far from 0, large terms would cancel
+    mu1 = mu1 - frame.centre  # far from 0, large terms would cancel
+    mu2 = mu2 - frame.centre
 
     alpha = (A1 - A2) / 2
     beta = A2 @ mu2 - A1 @ mu1
     gamma = (mu2 @ A2 @ mu2 - mu1 @ A1 @ mu1) / 2 + (log_det2 - log_det1) / 2 + t
 
     rule = QuadraticRule(*frame.settled(alpha, beta, float(gamma)))._of(classifier, frame.centre)
-    rule._axes, rule._tolerance = frame.axes, frame.tolerance
+    rule._axes = frame.axes
+    rule._tolerance = frame.tolerance
     return rule
 
 

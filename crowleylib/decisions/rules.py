@@ -69,7 +69,8 @@ class QuadraticRule(Rule):
 
     def __init__(self, alpha: ArrayLike, beta: ArrayLike, gamma: float) -> None:
         super().__init__(as_weights(beta, "beta"), -as_constant(gamma, "gamma"))
-        matrix, D = np.atleast_2d(as_floats(alpha, "alpha")), len(self._slope)
+        matrix = np.atleast_2d(as_floats(alpha, "alpha"))
+        D = len(self._slope)
         if matrix.shape != (D, D):
             raise ValueError(f"alpha has shape {matrix.shape}, but beta needs it to be ({D}, {D}).")
         self.alpha = (matrix + matrix.T) / 2
@@ -94,7 +95,8 @@ class QuadraticRule(Rule):
         if (D := len(self._slope)) != 2:
             raise ValueError(f"Shapes are named for 2 features, but this rule has {D}.")
         if (axes := self._axes) is not None:
-            alpha, slope = axes.T @ self.alpha @ axes, self._slope @ axes
+            alpha = axes.T @ self.alpha @ axes
+            slope = self._slope @ axes
             return conic_shape(*standard_form(alpha, slope, self._level, self._tolerance))
         cancels = abs(self._level) <= TOLERANCE * abs(self._log_prior_odds)
         return conic_shape(self.alpha, self._slope, 0 if cancels else self._level)
@@ -115,7 +117,9 @@ class QuadraticRule(Rule):
         i, j = np.triu_indices(len(self.alpha))
         weights = np.append(self.beta, self.alpha[i, j] * np.where(i == j, 1, 2))
         rule = LinearRule(weights, self.gamma)
-        rule._source, rule._log_prior_odds, rule._tie = self, self._log_prior_odds, self._tie
+        rule._source = self
+        rule._log_prior_odds = self._log_prior_odds
+        rule._tie = self._tie
         return rule
 
     @classmethod
@@ -154,7 +158,8 @@ class QuadraticRule(Rule):
         upper = np.zeros((n, n))
         upper[np.triu_indices(n)] = weights[n:]
         rule = cls(upper, weights[:n], linear_rule.theta)
-        rule._log_prior_odds, rule._tie = linear_rule._log_prior_odds, linear_rule._tie
+        rule._log_prior_odds = linear_rule._log_prior_odds
+        rule._tie = linear_rule._tie
         return rule
 
     def _value(self, deviations: FloatArray) -> FloatArray:
@@ -162,5 +167,6 @@ class QuadraticRule(Rule):
         return quadratic + super()._value(deviations)
 
     def __repr__(self) -> str:
-        alpha, beta = short(self.alpha), short(self.beta)
+        alpha = short(self.alpha)
+        beta = short(self.beta)
         return f"QuadraticRule(alpha={alpha}, beta={beta}, gamma={self.gamma:.5g})"

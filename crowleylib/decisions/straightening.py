@@ -39,7 +39,8 @@ def straighten(X: ArrayLike, max_bytes: float = 2**31) -> FloatArray:
             f"{max_bytes / 2**30:.3g} GiB. Use fewer features or rows, or raise max_bytes."
         )
     lifted = np.empty((M, size))
-    lifted[:, :n], start = samples, n
+    lifted[:, :n] = samples
+    start = n
     for i in range(n):
         np.multiply(lifted[:, [i]], lifted[:, i:n], out=lifted[:, start : start + n - i])
         start += n - i

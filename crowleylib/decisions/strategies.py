@@ -168,7 +168,8 @@ def wald(p1: ArrayLike, p2: ArrayLike, error_bounds: tuple[float, float]) -> Str
     if bounds.shape != (2,) or ((bounds < 0) | (bounds > 1)).any():
         raise ValueError(f"error_bounds must be two numbers from 0 to 1, not {error_bounds!r}.")
     ratios = _by_ratio(p1, p2)
-    second, first = ratios.second_within(bounds[0]), ratios.first_within(bounds[1])
+    second = ratios.second_within(bounds[0])
+    first = ratios.first_within(bounds[1])
     if (first + second >= 1 - TOLERANCE).all():
         balanced = ratios.second_balancing(*bounds) if bounds.any() else second
         second = np.minimum(np.maximum(balanced, 1 - first), second)
@@ -181,7 +182,8 @@ def _by_ratio(p1: ArrayLike, p2: ArrayLike) -> Ratios:
         "Give the probability of every possible observation. Densities at sample points are not "
         "that, even when normalised: pass held-out log ratios to neyman_pearson_threshold instead."
     )
-    p1, p2 = as_probabilities(p1, "p1", remedy), as_probabilities(p2, "p2", remedy)
+    p1 = as_probabilities(p1, "p1", remedy)
+    p2 = as_probabilities(p2, "p2", remedy)
     if p1.ndim != 1 or p1.shape != p2.shape:
         raise ValueError(
             f"p1 has shape {p1.shape} and p2 has shape {p2.shape}. "

@@ -25,7 +25,8 @@ def silverman(X: FloatArray, s: FloatArray) -> FloatArray:
 
 def sheather_jones(X: FloatArray, s: FloatArray) -> FloatArray:
     """Return the solve-the-equation plug-in width of each feature: R's bw.SJ, unbinned."""
-    sigma, spread = silverman(X, s), _robust_spread(X, s, 1.349)
+    sigma = silverman(X, s)
+    spread = _robust_spread(X, s, 1.349)
     for d in np.flatnonzero(varying(X)):
         sigma[d] = spread[d] * solve_the_equation((X[:, d] - np.median(X[:, d])) / spread[d])
     return sigma

@@ -72,9 +72,11 @@ class BernoulliDensity(_CountDensity):
     def logpdf(self, X: Any) -> FloatArray:
         X = self._bits(self._queries(X))
         p = self.probabilities_
-        log_one, log_zero = _log_or_0(p), _log_or_0(1 - p)
+        log_one = _log_or_0(p)
+        log_zero = _log_or_0(1 - p)
         logs = X @ (log_one - log_zero) + log_zero.sum()
-        never, always = (p == 0) & self.used_features_, (p == 1) & self.used_features_
+        never = (p == 0) & self.used_features_
+        always = (p == 1) & self.used_features_
         if never.any() or always.any():
             surprises = X @ (never - 1.0 * always) + always.sum()
             logs[surprises > 0] = -np.inf

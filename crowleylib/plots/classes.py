@@ -35,7 +35,8 @@ def scatter_classes(ax: Axes, X: ArrayLike, y: ArrayLike, **style: Any) -> None:
     >>> fig, ax = cl.plots.figure()
     >>> scatter_classes(ax, [[1, 2], [3, 1]], ["a", "b"])
     """
-    points, labels = np.asarray(X), np.asarray(y)
+    points = np.asarray(X)
+    labels = np.asarray(y)
     style = {"markersize": 4.5, "markeredgewidth": 0.3, "markeredgecolor": TRUTH, **style}
     places = class_places(labels)
     for label, colour in class_colours(places).items():
@@ -67,7 +68,8 @@ def rug(ax: Axes, x: ArrayLike, y: ArrayLike | None = None) -> None:
     else:
         rows = [(values[np.ravel(y) == k], c) for k, c in class_colours(np.ravel(y)).items()]
     for row, (marks, colour) in enumerate(rows):
-        height, along_bottom = np.full(len(marks), 0.02 + 0.03 * row), ax.get_xaxis_transform()
+        height = np.full(len(marks), 0.02 + 0.03 * row)
+        along_bottom = ax.get_xaxis_transform()
         ax.plot(marks, height, "|", color=colour, alpha=0.5, markersize=6, transform=along_bottom)
 
 
@@ -142,7 +144,8 @@ def decision_regions(ax: Axes, model: Any, resolution: int = 200) -> None:
     >>> model = cl.NeighborsClassifier(1).fit([[0, 0], [1, 1]], ["a", "b"])
     >>> decision_regions(ax, model, resolution=20)
     """
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    left, right = ax.get_xlim()
+    bottom, top = ax.get_ylim()
     stretch = np.sqrt(abs((right - left) / (top - bottom))) if ax.get_aspect() == 1 else 1
     across, up = (
         np.linspace(0, 1, 2 * round(resolution * s) + 1)[1::2] for s in (stretch, 1 / stretch)

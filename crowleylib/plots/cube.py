@@ -82,7 +82,8 @@ def draw_plane(ax: Axes, rule: LinearRule) -> None:
     >>> fig, ax = cl.plots.figure()
     >>> draw_plane(ax, cl.LinearRule([1, 1, 1], 1.5))
     """
-    at_start, at_end = rule(_EDGES[:, 0]), rule(_EDGES[:, 1])
+    at_start = rule(_EDGES[:, 0])
+    at_end = rule(_EDGES[:, 1])
     cut = (at_start > TOLERANCE) != (at_end > TOLERANCE)
     if not cut.any():
         return

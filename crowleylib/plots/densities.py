@@ -30,7 +30,8 @@ def density_curve(ax: Axes, density: Density, x: ArrayLike, **style: Any) -> Non
     >>> fig, ax = cl.plots.figure()
     >>> density_curve(ax, cl.NormalDensity().fit([1, 2, 4]), np.linspace(-2, 7))
     """
-    points, p = np.ravel(x), density.pdf(x)
+    points = np.ravel(x)
+    p = density.pdf(x)
     style = {"color": ESTIMATE} | style
     ax.plot(points, np.where(np.isinf(p), np.nan, p), **style)
     if len(spikes := points[np.isinf(p)]):

@@ -34,7 +34,8 @@ def rule_boundary(
     >>> fig, ax = cl.plots.figure()
     >>> rule_boundary(ax, cl.LinearRule([1, 1], 1))
     """
-    xlim, ylim = ax.get_xlim(), ax.get_ylim()
+    xlim = ax.get_xlim()
+    ylim = ax.get_ylim()
     ax.set(xlim=xlim, ylim=ylim)  # a boundary out of view must not rescale the axes
     style: dict[str, Any] = {"color": color, "linestyle": linestyle, "label": label}
     if isinstance(rule, QuadraticRule) and rule.shape in ("point", "double line"):

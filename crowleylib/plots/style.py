@@ -23,7 +23,9 @@ CLASS_COLOURS = (
 """Colours that stay apart for colour-blind readers, for the classes in their sorted order."""
 ESTIMATE = "#332288"
 """The colour of an estimate that belongs to no class."""
-TRUTH, OWN, FAINT = "#222222", "#D55E00", "#999999"
+TRUTH = "#222222"
+OWN = "#D55E00"
+FAINT = "#999999"
 
 _SPECIES = ("Adelie", "Chinstrap", "Gentoo")
 

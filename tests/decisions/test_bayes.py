@@ -9,7 +9,8 @@ import crowleylib as cl
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-x, y = [6, 0, 2, 9, 12], list("baabb")
+x = [6, 0, 2, 9, 12]
+y = list("baabb")
 QUERIES = np.linspace(-2, 14, 9)
 LIKELIHOODS = np.c_[norm.pdf(QUERIES, 1, 1), norm.pdf(QUERIES, 9, 6**0.5)]
 normal = cl.NormalDensity.from_parameters
@@ -83,9 +84,9 @@ def test_more_classes_than_a_byte_can_number():
 
 
 def test_ready_made_densities_may_be_of_different_kinds_and_are_copied():
-    bump = normal(0, sigma=2)
-    model = cl.BayesClassifier.from_densities({0: cl.HistogramDensity(4).fit([1]), 1: bump})
-    bump.fit([50, 60])
+    wide = normal(0, sigma=2)
+    model = cl.BayesClassifier.from_densities({0: cl.HistogramDensity(4).fit([1]), 1: wide})
+    wide.fit([50, 60])
     assert_allclose(model.evidence(np.uint8([2])), (0.25 + norm.pdf(2, 0, 2)) / 2)
 
 
@@ -113,7 +114,7 @@ def test_samples_follow_the_priors_and_their_own_class():
 
 
 @pytest.mark.parametrize("labels", [[False, False, True, True], [3, 3, 7, 7]])
-def test_labels_that_a_gap_turned_into_objects_can_be_scored(labels):
+def test_labels_that_a_missing_one_turned_into_objects_can_be_scored(labels):
     given = pd.Series([*labels, None], dtype=object).dropna()
     model = cl.BayesClassifier(cl.NormalDensity()).fit([0, 1, 8, 9], given)
     assert model.classes_.dtype == np.array(labels).dtype

@@ -12,7 +12,8 @@ inf = np.inf
 @pytest.mark.parametrize("shift", [0, -1e5, 1e5])
 def test_the_posterior_is_the_normalised_product(shift):
     rng = np.random.default_rng(0)
-    likelihoods, priors = rng.random((30, 4)), rng.dirichlet(np.ones(4))
+    likelihoods = rng.random((30, 4))
+    priors = rng.dirichlet(np.ones(4))
     expected = likelihoods * priors / (likelihoods @ priors)[:, None]
     assert_allclose(posterior(np.log(likelihoods) + shift, priors), expected, rtol=1e-9)
 
@@ -38,14 +39,16 @@ def test_zero_and_infinite_densities_and_zero_priors(logs, priors, expected):
 @pytest.mark.parametrize("unit", [1e-20, 1, 1e20])
 def test_the_decision_has_the_least_expected_loss(unit):
     rng = np.random.default_rng(0)
-    posteriors, loss = rng.dirichlet(np.ones(3), 100), rng.normal(size=(3, 5))
+    posteriors = rng.dirichlet(np.ones(3), 100)
+    loss = rng.normal(size=(3, 5))
     expected = [min(range(5), key=lambda d: sum(row * loss[:, d])) for row in posteriors]
     assert_array_equal(minimum_risk(posteriors, unit * loss), expected)
 
 
 def test_a_decimal_tie_goes_to_the_first_decision():
     for percent in range(1, 50):
-        cost, loss = percent / 100, [[0, 1, percent / 100], [1, 0, percent / 100]]
+        cost = percent / 100
+        loss = [[0, 1, percent / 100], [1, 0, percent / 100]]
         assert_array_equal(minimum_risk([[cost, 1 - cost], [1 - (1 - cost), 1 - cost]], loss), 1)
 
 

@@ -163,7 +163,8 @@ def test_a_subclass_of_an_estimator_is_heard():
 
 
 def test_they_can_be_drawn():
-    ax, x = Figure().add_subplot(), np.arange(3.0)
+    ax = Figure().add_subplot()
+    x = np.arange(3.0)
     mixture = GaussianMixture(reg_covar=0).fit([[0], [2]])
     cl.plots.class_densities(ax, ready_made({0: mixture, 1: stats.poisson(2)}), x)
     expected = [stats.norm.pdf(x, 1), stats.poisson.pmf(x, 2)]
@@ -202,9 +203,12 @@ def test_what_is_refused():
 @pytest.mark.skipif(not hasattr(stats, "Normal"), reason="needs SciPy 1.15")
 @pytest.mark.parametrize("again", [copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])
 def test_scipys_new_normal_keeps_its_parameters_in_a_copy(again):
-    a, b, x = stats.Normal(mu=1, sigma=2), stats.Normal(mu=4, sigma=3), np.array([-1, 2.5])
+    a = stats.Normal(mu=1, sigma=2)
+    b = stats.Normal(mu=4, sigma=3)
+    x = np.array([-1, 2.5])
     model = again(ready_made({0: a, 1: stats.Mixture([a, b]), 2: 2 * b + 1}))
-    p, q = stats.norm(1, 2).pdf(x), stats.norm(4, 3).pdf(x)
+    p = stats.norm(1, 2).pdf(x)
+    q = stats.norm(4, 3).pdf(x)
     assert_allclose(np.exp(model.log_likelihoods(x)).T, [p, (p + q) / 2, stats.norm(9, 6).pdf(x)])
 
 
@@ -239,7 +243,8 @@ class Scaled(BaseEstimator):
         self.mass = mass
 
     def fit(self, X):
-        self.normal_, self.n_features_in_ = cl.NormalDensity().fit(X), X.shape[1]
+        self.normal_ = cl.NormalDensity().fit(X)
+        self.n_features_in_ = X.shape[1]
         return self
 
     def score_samples(self, X):
@@ -260,7 +265,8 @@ def test_scores_whose_mass_is_not_one_are_refused(D, mass):
 @pytest.mark.parametrize("D", [1, 4])
 def test_a_variational_mixture_is_no_density(D):
     mixture = BayesianGaussianMixture(n_components=2, max_iter=999, random_state=0)
-    few, labels = X[::5, :D], y[::5]
+    few = X[::5, :D]
+    labels = y[::5]
     with pytest.raises(ValueError, match=r"class 0.*BayesianGaussianMixture are not log densities"):
         cl.BayesClassifier(mixture).fit(few, labels)
     search = GridSearchCV(mixture, {}, cv=2)
@@ -340,7 +346,8 @@ def test_a_subclass_may_change_its_samples_if_it_shares_nothing():
 def test_a_subclass_of_the_normal_may_set_its_parameters(columns):
     class AboutTheMedian(cl.NormalDensity):
         def fit(self, X):
-            self.mean_, self.covariance_ = np.median(X, axis=0), np.cov(X.T)
+            self.mean_ = np.median(X, axis=0)
+            self.covariance_ = np.cov(X.T)
 
     Z = X[:, columns]
     expected = stats.multivariate_normal(np.median(Z[:50], axis=0), np.cov(Z[:50].T)).logpdf(Z)

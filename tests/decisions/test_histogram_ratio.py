@@ -12,7 +12,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 def test_the_posterior_is_each_class_share_of_the_cell(D, size, dtype):
     rng = np.random.default_rng(D)
     colours = rng.integers(256, size=(90, D))
-    X, y = colours[rng.integers(60, size=400)], rng.integers(3, size=400)
+    X = colours[rng.integers(60, size=400)]
+    y = rng.integers(3, size=400)
     same_cell = ((colours[:, None] - 1) // size == (X - 1) // size).all(axis=2)
     same_cell[~same_cell.any(axis=1)] = True  # an empty cell gives the priors
     counts = same_cell @ np.eye(3)[y]

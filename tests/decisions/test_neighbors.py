@@ -19,7 +19,9 @@ def plain_posteriors(X, y, queries, S):
 @pytest.mark.parametrize("D", [3, 40])
 def test_without_ties_it_agrees_with_scikit_learn(D, S):
     rng = np.random.default_rng(D)
-    X, y, queries = rng.normal(size=(1200, D)), rng.integers(4, size=1200), rng.normal(size=(60, D))
+    X = rng.normal(size=(1200, D))
+    y = rng.integers(4, size=1200)
+    queries = rng.normal(size=(60, D))
     expected = KNeighborsClassifier(S).fit(X, y).predict_proba(queries)
     assert_allclose(NeighborsClassifier(S).fit(X, y).predict_proba(queries), expected)
 
@@ -28,7 +30,8 @@ def test_without_ties_it_agrees_with_scikit_learn(D, S):
 @pytest.mark.parametrize("D", [1, 3, 12])
 def test_every_sample_on_the_surface_counts(D, step, offset):
     rng = np.random.default_rng(D)
-    X, y = rng.integers(4, size=(200, D)), rng.integers(3, size=200)
+    X = rng.integers(4, size=(200, D))
+    y = rng.integers(3, size=200)
     queries = rng.integers(-1, 5, size=(80, D))
     model = NeighborsClassifier(5).fit(offset + step * X, y)
     assert_allclose(
@@ -48,7 +51,8 @@ def test_far_apart_clusters_with_ties(D, far):
 
 def test_pixels_in_784_dimensions():
     rng = np.random.default_rng(0)
-    X, y = rng.integers(256, size=(120, 784), dtype=np.uint8), np.arange(90) % 3
+    X = rng.integers(256, size=(120, 784), dtype=np.uint8)
+    y = np.arange(90) % 3
     found = NeighborsClassifier(5).fit(X[:90], y).predict_proba(X[80:])
     assert_allclose(found, plain_posteriors(X[:90], y, X[80:], 5))
 

@@ -86,7 +86,8 @@ def test_the_shape_and_the_log_odds_survive_straightening(shape):
 
 
 def test_straightening_and_back_loses_nothing_at_an_offset_where_the_weights_cancel():
-    model, queries = moved_classes("ellipse", rotation(0.4), [1e9, 1e9]), 1e9 + X[:, :2]
+    model = moved_classes("ellipse", rotation(0.4), [1e9, 1e9])
+    queries = 1e9 + X[:, :2]
     plane = cl.quadratic_rule(model).straighten().with_threshold(3)
     expected = np.diff(model.log_likelihoods(queries))[:, 0] - 3
     assert_allclose(cl.QuadraticRule.from_straightened(plane)(queries), expected, atol=1e-5)
@@ -108,8 +109,10 @@ def test_a_threshold_gives_the_shape_of_the_priors_it_stands_for(shape):
 def test_the_shape_of_bare_coefficients(shape):
     diagonal, beta, gamma = COEFFICIENTS[shape]
     for angle, scale, centre in product(ANGLES, [1, -1e-30, 1e30], [(0, 0), (3, 0.7), (3e5, 1e5)]):
-        R, c = rotation(angle), np.array(centre)
-        alpha, slope = R @ np.diag(diagonal) @ R.T, R @ beta
+        R = rotation(angle)
+        c = np.array(centre)
+        alpha = R @ np.diag(diagonal) @ R.T
+        slope = R @ beta
         moved = alpha, slope - 2 * alpha @ c, gamma + slope @ c - c @ alpha @ c
         rule = cl.QuadraticRule(*(scale * part for part in moved))
         assert rule.shape == shape, (angle, scale, centre)
@@ -183,7 +186,8 @@ def test_binary_features_give_scikit_learns_hyperplane(density):
 )
 def test_a_rule_binarizes_as_its_classifier_does(density, form):
     samples = np.c_[X[:, :3], X[:, 3] > 1.6]
-    model, given = cl.BayesClassifier(density).fit(form(samples), y), form(samples.copy())
+    model = cl.BayesClassifier(density).fit(form(samples), y)
+    given = form(samples.copy())
     rule = pickle.loads(pickle.dumps(cl.linear_rule(model)))
     assert_allclose(rule(given), np.diff(model.predict_log_proba(given))[:, 0])
     assert_allclose(rule.with_threshold(0)(given), np.diff(model.log_likelihoods(given))[:, 0])
@@ -198,7 +202,8 @@ def test_classes_that_binarize_differently_have_no_rule():
 
 def test_a_rule_takes_only_its_classifiers_columns():
     table = pd.DataFrame(X, columns=list("abcd"))
-    normal, coins = cl.NormalDensity("shared"), cl.BernoulliDensity(binarize=3)
+    normal = cl.NormalDensity("shared")
+    coins = cl.BernoulliDensity(binarize=3)
     quadratic = cl.quadratic_rule(cl.BayesClassifier(normal).fit(table, y))
     linear = [cl.linear_rule(cl.BayesClassifier(p).fit(table, y)) for p in (normal, coins)]
     back = cl.QuadraticRule.from_straightened(quadratic.straighten())

@@ -21,7 +21,9 @@ def test_agrees_with_scikit_learn(D, dtype):
 @pytest.mark.parametrize("D", [1, 2, 5])
 def test_a_quadratic_rule_is_a_hyperplane_and_back(D):
     rng = np.random.default_rng(D)
-    alpha, beta, X = rng.normal(size=(D, D)), rng.normal(size=D), rng.normal(size=(30, D))
+    alpha = rng.normal(size=(D, D))
+    beta = rng.normal(size=D)
+    X = rng.normal(size=(30, D))
     plane = QuadraticRule(alpha, beta, 0.7).straighten()
     assert_allclose(plane(straighten(X)), [x @ alpha @ x + beta @ x - 0.7 for x in X])
     for rule in plane, LinearRule(plane.alpha, plane.theta):

@@ -39,7 +39,8 @@ def assert_consistent(strategy, p1, p2):
     assert_allclose(strategy.undecided, [p1 @ rest, p2 @ rest], atol=1e-12)
     with np.errstate(divide="ignore", invalid="ignore"):
         log_ratios = np.log(p2 / p1)
-    low, high = strategy.log_thresholds[0], strategy.log_thresholds[-1]
+    low = strategy.log_thresholds[0]
+    high = strategy.log_thresholds[-1]
     assert low <= high
     assert_array_equal(first[log_ratios < low - 1e-9], 1)
     assert_array_equal(second[log_ratios > high + 1e-9], 1)
@@ -65,7 +66,9 @@ def test_minimax_solves_its_linear_programme(p):
 
 @pytest.mark.parametrize("bounds", [(0, 0), (0.05, 0.2), (0, 0.5), (0.4, 0), (0.3, 0.7), (1, 1)])
 def test_wald_solves_its_linear_programme(p, bounds):
-    strategy, (p1, p2), N = wald(*p, bounds), p, p.shape[1]
+    strategy = wald(*p, bounds)
+    p1, p2 = p
+    N = p.shape[1]
     # The variables are each P(decide 1), each P(decide 2), and the larger P(undecided).
     rows = [np.r_[0 * p1, p1, 0], np.r_[p2, 0 * p2, 0], np.r_[-p1, -p1, -1], np.r_[-p2, -p2, -1]]
     limits = np.r_[rows, np.c_[np.eye(N), np.eye(N), np.zeros(N)]]
@@ -77,7 +80,8 @@ def test_wald_solves_its_linear_programme(p, bounds):
 
 def test_two_normals_have_their_closed_forms():
     edges = np.linspace(-9, 11, 20_001)
-    p1, p2 = np.diff(norm.cdf(edges)), np.diff(norm.cdf(edges, 2))
+    p1 = np.diff(norm.cdf(edges))
+    p2 = np.diff(norm.cdf(edges, 2))
     cut = norm.isf(0.01)  # log p₂/p₁ = 2x − 2
     strategy = neyman_pearson(p1, p2, 0.01)
     assert_allclose(strategy.errors, [0.01, norm.cdf(cut - 2)], atol=1e-6)

@@ -34,8 +34,10 @@ def test_the_penguins_bill_length(rule, expected, error):
 
 def test_the_rules_of_thumb_in_three_dimensions():
     X = np.random.default_rng(0).standard_t(2, (80, 3))
-    X[:, 1], X[:70, 2] = np.linspace(0, 1, 80), 0.3
-    s, shrink = X.std(axis=0, ddof=1), 80 ** (-1 / 7)
+    X[:, 1] = np.linspace(0, 1, 80)
+    X[:70, 2] = 0.3
+    s = X.std(axis=0, ddof=1)
+    shrink = 80 ** (-1 / 7)
     assert_allclose(width("scott", X), s * shrink)
     assert_allclose(width("silverman", X), 0.9 * shrink * np.r_[iqr(X[:, 0]) / 1.34, s[1:]])
 
@@ -43,14 +45,16 @@ def test_the_rules_of_thumb_in_three_dimensions():
 @pytest.mark.parametrize("decimals", [1, 12])
 def test_sheather_jones_solves_its_equation(decimals):
     x = np.random.default_rng(0).gamma(3, size=300).round(decimals)
-    M, differences = len(x), x[:, None] - x
+    M = len(x)
+    differences = x[:, None] - x
     scale = min(x.std(ddof=1), iqr(x) / 1.349)
 
     def functional(order, g):
         u = differences / g
         return (eval_hermitenorm(order, u) * norm.pdf(u)).sum() / (M * (M - 1) * g ** (order + 1))
 
-    a, b = 1.24 * scale * M ** (-1 / 7), 1.23 * scale * M ** (-1 / 9)
+    a = 1.24 * scale * M ** (-1 / 7)
+    b = 1.23 * scale * M ** (-1 / 9)
     factor = 1.357 * (functional(4, a) / -functional(6, b)) ** (1 / 7)
 
     def excess(h):
@@ -138,17 +142,19 @@ def test_leave_one_out_sums_equal_the_plain_ones(M, D, far):
 
 @pytest.mark.parametrize("rule", ["likelihood-cv", "least-squares-cv"])
 def test_a_rare_flag_does_not_blur_the_other_feature(rule):
-    x, flag = np.random.default_rng(0).normal(size=300), np.arange(300) < 3
-    X, others = np.c_[x, flag], ~np.eye(300, dtype=bool)
+    x = np.random.default_rng(0).normal(size=300)
+    flag = np.arange(300) < 3
+    X = np.c_[x, flag]
+    others = ~np.eye(300, dtype=bool)
 
     def loss(w):
-        def bumps(scale):
+        def kernels(scale):
             return norm.pdf(X[:, None] - X, scale=scale * np.array([w, 0.5])).prod(axis=2)
 
-        held_out = (bumps(1) * others).sum(axis=1) / 299
+        held_out = (kernels(1) * others).sum(axis=1) / 299
         if rule == "likelihood-cv":
             return -np.log(held_out).mean()
-        return bumps(np.sqrt(2)).mean() - 2 * held_out.mean()
+        return kernels(np.sqrt(2)).mean() - 2 * held_out.mean()
 
     best = min(np.geomspace(0.1, 1, 48), key=loss)
     assert KernelDensity(bandwidth=rule).fit(X).bandwidth_ == pytest.approx([best, 0.5], rel=0.03)

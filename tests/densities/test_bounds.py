@@ -57,9 +57,11 @@ def plain_logpdf(kernel, width, samples, bounds, queries, times):
     ],
 )
 def test_it_is_the_sum_over_the_mirror_images(kernel, bounds, width, times):
-    samples, queries = X[:4, : len(bounds)], np.r_[X[:4] * 0.9, X[4:], [[0] * 6]][:, : len(bounds)]
+    samples = X[:4, : len(bounds)]
+    queries = np.r_[X[:4] * 0.9, X[4:], [[0] * 6]][:, : len(bounds)]
     if kernel == "gaussian" and len(bounds) == 5:
-        samples, times = samples[:1], 3
+        samples = samples[:1]
+        times = 3
     density = cl.KernelDensity(kernel, width, bounds).fit(samples)
     expected = plain_logpdf(kernel, width, samples, bounds, queries, times)
     assert_allclose(density.logpdf(queries), expected, atol=1e-9)
@@ -109,7 +111,8 @@ def test_the_binned_grid_follows_the_density(kernel):
     samples = np.random.default_rng(0).beta(1, 2, (10_000, 2))
     width = 0.1 if kernel == "gaussian" else 0.4
     density = cl.KernelDensity(kernel, width, [(0, 1), (0, None)]).fit(samples)
-    a, b = np.linspace(-0.2, 1.2, 15), np.linspace(1.1, -0.3, 15)
+    a = np.linspace(-0.2, 1.2, 15)
+    b = np.linspace(1.1, -0.3, 15)
     exact = density.pdf(list(product(a, b))).reshape(15, 15)
     assert exact[2, 11] > 2  # the corner, whose coordinates are 0 but for rounding
     assert_allclose(density.pdf_grid(a, b), exact, atol=0.02 * exact.max())
@@ -124,7 +127,8 @@ def test_a_rule_gives_the_width_that_it_gives_without_bounds(rule):
 
 
 def test_bounds_go_with_their_columns_past_a_constant_one():
-    table, y = pd.DataFrame({"same": 5, "share": X[:, 0], "free": X[:, 1] - 3}), np.arange(12) % 2
+    table = pd.DataFrame({"same": 5, "share": X[:, 0], "free": X[:, 1] - 3})
+    y = np.arange(12) % 2
     with_it = cl.BayesClassifier(cl.KernelDensity(bounds=[None, (0, 1), None])).fit(table, y)
     without = cl.BayesClassifier(cl.KernelDensity(bounds=[(0, 1), None])).fit(table.iloc[:, 1:], y)
     assert_allclose(with_it.predict_proba(table), without.predict_proba(table.iloc[:, 1:]))

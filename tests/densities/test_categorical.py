@@ -30,7 +30,8 @@ def test_the_probabilities_sum_to_one(smoothing):
 
 @pytest.mark.parametrize("smoothing", [0, 1])
 def test_an_unseen_category_is_skipped(smoothing):
-    X, y = [["a", "x"], ["a", "y"], ["b", "y"], ["a", "z"], ["b", "z"]], [0, 0, 0, 1, 1]
+    X = [["a", "x"], ["a", "y"], ["b", "y"], ["a", "z"], ["b", "z"]]
+    y = [0, 0, 0, 1, 1]
     model = BayesClassifier(CategoricalDensity(smoothing)).fit(X, y)
     joint = np.array([0.6, 0.4]) * (np.array([2, 1]) + smoothing) / (np.r_[3, 2] + 2 * smoothing)
     assert_allclose(model.predict_proba([["a", "new"], ["?", 7]]), [joint / sum(joint), [0.6, 0.4]])

@@ -13,7 +13,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 rng = np.random.default_rng(0)
 LABELS = rng.choice(3, 90, p=[0.5, 0.3, 0.2])
 COUNTS = rng.poisson(rng.uniform(0, 2, (3, 12))[LABELS])
-COUNTS[:, 0], COUNTS[:, 1] = 0, 1  # with smoothing, constant features are kept
+COUNTS[:, 0] = 0  # with smoothing, constant features are kept
+COUNTS[:, 1] = 1
 
 FORMATS = [np.asarray, sparse.csr_matrix, sparse.csc_array, sparse.coo_array, sparse.lil_matrix]
 
@@ -74,7 +75,8 @@ def test_a_long_text_does_not_underflow():
 
 
 def test_zero_counts_without_smoothing():
-    X, y = [[1, 0, 0], [1, 1, 0], [0, 1, 0]], [0, 0, 1]
+    X = [[1, 0, 0], [1, 1, 0], [0, 1, 0]]
+    y = [0, 0, 1]
     bernoulli = BayesClassifier(BernoulliDensity(0)).fit(X, y)
     found = bernoulli.predict_proba([[0, 1, 0], [0, 1, 1], [0, 0, 0]])
     assert_allclose(found, [[0, 1], [0, 1], [2 / 3, 1 / 3]])

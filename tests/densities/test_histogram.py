@@ -20,7 +20,8 @@ def plain_pdf(X, queries, size):
 @pytest.mark.parametrize("D", [1, 2, 3])
 def test_heights_are_numpys(D):
     X = np.random.default_rng(D).uniform(-1, 2, (400, D))
-    sizes, origin = np.array([0.5, 0.75, 1.5])[:D], -1
+    sizes = np.array([0.5, 0.75, 1.5])[:D]
+    origin = -1
     heights, edges = np.histogramdd(X, [np.arange(-1, 2.1, size) for size in sizes], density=True)
     centres = np.meshgrid(*[(e[1:] + e[:-1]) / 2 for e in edges], indexing="ij")
     density = HistogramDensity(sizes, origin).fit(X)
@@ -45,7 +46,8 @@ def test_every_kind_of_key_counts_like_a_dictionary(D, spread):
 @pytest.mark.parametrize("D", [1, 3, 12])
 def test_the_table_for_pixels_counts_like_a_dictionary(D):
     rng = np.random.default_rng(1)
-    X, queries = rng.integers(40, 200, (500, D), np.uint8), rng.integers(0, 256, (500, D), np.uint8)
+    X = rng.integers(40, 200, (500, D), np.uint8)
+    queries = rng.integers(0, 256, (500, D), np.uint8)
     queries[:50] = X[:50]
     assert_allclose(HistogramDensity(2.5).fit(X).pdf(queries), plain_pdf(X, queries, 2.5))
 

@@ -19,8 +19,10 @@ def test_a_product_of_kernel_estimates_agrees_with_scipy():
 @pytest.mark.parametrize("dtypes", [(object, float), ("category", "Float64"), ("string", object)])
 def test_mixed_columns_multiply_scikit_learns_two_models(dtypes):
     table = cl.datasets.penguin_table()
-    X, y = table[["island", "bill_length_mm"]], table["species"]
-    islands, bills = X["island"].factorize()[0][:, None], X[["bill_length_mm"]].to_numpy()
+    X = table[["island", "bill_length_mm"]]
+    y = table["species"]
+    islands = X["island"].factorize()[0][:, None]
+    bills = X[["bill_length_mm"]].to_numpy()
     joint = GaussianNB(var_smoothing=0).fit(bills, y).predict_joint_log_proba(bills)
     joint += CategoricalNB(fit_prior=False).fit(islands, y).predict_joint_log_proba(islands)
     X = X.astype(dict(zip(X.columns, dtypes, strict=True)))

@@ -60,7 +60,8 @@ def assert_plain(kernel, width, X, queries, atol=1e-6):
 @pytest.mark.parametrize("name", KERNELS)
 def test_every_fast_path_gives_the_sum_of_the_definition(name, D):
     X, queries = np.random.default_rng(D).normal(size=(2, 1100, D))
-    k, w = kernels.KERNELS[name], np.linspace(0.7, 1.4, D) * D
+    k = kernels.KERNELS[name]
+    w = np.linspace(0.7, 1.4, D) * D
     log_S = log_kernel_sum(k, queries[:200], X, w, slack=np.zeros(200))
     expected = log_S - np.log(1100 * w.prod()) - k.log_volume(D)
     assert_allclose(KernelDensity(name, w).fit(X).logpdf(queries)[:200], expected, atol=1e-9)
@@ -112,7 +113,8 @@ def test_agrees_with_scipy():
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_tiles_and_trees_give_the_plain_sum(kernel, M, n, D):
     rng = np.random.default_rng(M)
-    X, queries = rng.normal(size=(M, D)), 2 * rng.normal(size=(n, D))
+    X = rng.normal(size=(M, D))
+    queries = 2 * rng.normal(size=(n, D))
     assert_plain(kernel, np.linspace(0.7, 1.4, D) * D, X, queries, atol=1e-9)
 
 
@@ -189,8 +191,8 @@ def test_a_compact_peak_in_784_dimensions(kernel):
 def test_a_rule_gives_every_kernel_the_same_variance(kernel, D):
     X = np.random.default_rng(0).normal(size=(12, D))
     width = KernelDensity(kernel, "scott").fit(X).bandwidth_
-    bump = KernelDensity(kernel, width).fit(np.zeros((1, D))).sample(20_000, 0)
-    assert_allclose(bump.std(axis=0), X.std(axis=0, ddof=1) * 12 ** (-1 / (D + 4)), rtol=0.03)
+    drawn = KernelDensity(kernel, width).fit(np.zeros((1, D))).sample(20_000, 0)
+    assert_allclose(drawn.std(axis=0), X.std(axis=0, ddof=1) * 12 ** (-1 / (D + 4)), rtol=0.03)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -232,7 +234,8 @@ def test_the_binned_grid_follows_the_plain_sum(kernel, D, nodes, axes):
 
 @pytest.mark.parametrize("kernel", ["hypercube", "sphere"])
 def test_a_grid_of_flat_windows_over_few_samples_is_exact(kernel):
-    X, axis = np.random.default_rng(0).normal(size=(600, 3)), np.linspace(-1, 1, 16)
+    X = np.random.default_rng(0).normal(size=(600, 3))
+    axis = np.linspace(-1, 1, 16)
     found = KernelDensity(kernel, 0.4).fit(X).pdf_grid(axis, axis, axis)
     line = np.column_stack([axis, np.full(16, axis[7]), np.full(16, axis[9])])
     assert_allclose(found[:, 7, 9], np.exp(plain_logpdf(kernel, 0.4, X, line)))
@@ -262,7 +265,7 @@ def box(u):
     return 1.0 * (abs(u) <= 0.5)
 
 
-def round_bump(u):
+def round_gaussian(u):
     return np.exp(-(u**2).sum(axis=1) / 2) / (2 * pi) ** (u.shape[1] / 2)
 
 
@@ -271,7 +274,7 @@ def one_sided(u):
 
 
 @pytest.mark.parametrize("D", [1, 2, 64])
-@pytest.mark.parametrize(("own", "name"), [(box, "hypercube"), (round_bump, "gaussian")])
+@pytest.mark.parametrize(("own", "name"), [(box, "hypercube"), (round_gaussian, "gaussian")])
 def test_an_own_kernel_equals_its_namesake(own, name, D):
     X = np.random.default_rng(0).normal(size=(20, D))
     density = KernelDensity(own, "scott").fit(X)
@@ -281,7 +284,8 @@ def test_an_own_kernel_equals_its_namesake(own, name, D):
 
 
 def test_an_own_kernel_may_be_lopsided():
-    density, truth = KernelDensity(one_sided, 0.1).fit([1000]), stats.expon(1000, 0.1)
+    density = KernelDensity(one_sided, 0.1).fit([1000])
+    truth = stats.expon(1000, 0.1)
     assert_allclose(density.pdf([999.9, 1000.1]), truth.pdf([999.9, 1000.1]))
     assert stats.kstest(density.sample(2000, 0)[:, 0], truth.cdf).pvalue > 0.01
     for low, high in [(-np.inf, np.inf), (0, 1000), (999, 1000.1), (1000.1, 5000)]:
@@ -318,7 +322,8 @@ def test_a_function_that_is_no_kernel_is_refused(own, message):
 
 @pytest.mark.parametrize("width", [[0.3], [0.5, 20.0]])
 def test_many_gaussian_sums_in_few_dimensions_are_exact_in_gaps_and_tails(width):
-    rng, D = np.random.default_rng(0), len(width)
+    rng = np.random.default_rng(0)
+    D = len(width)
     centres = 1e6 + np.outer(rng.integers(2, size=4000), 40 * np.eye(D)[0] * width)
     X = centres + rng.normal(size=(4000, D)) * width
     queries = 1e6 + rng.uniform(-14, [54, 14][:D], (4000, D)) * width

@@ -17,7 +17,8 @@ def plain_radius(X, queries, S):
 @pytest.mark.parametrize(("M", "D"), [(50, 1), (300, 8), (2500, 9), (60, 784)])
 def test_the_density_is_s_over_m_and_the_ball(M, D, unbiased):
     rng = np.random.default_rng(D)
-    X, queries = rng.normal(size=(M, D)), rng.normal(size=(40, D))
+    X = rng.normal(size=(M, D))
+    queries = rng.normal(size=(40, D))
     log_ball = D / 2 * np.log(np.pi * plain_radius(X, queries, 5) ** 2) - gammaln(D / 2 + 1)
     found = NeighborsDensity(5, unbiased).fit(X).logpdf(queries)
     assert_allclose(found, np.log((5 - unbiased) / M) - log_ball, rtol=1e-12)

@@ -24,7 +24,8 @@ def test_agrees_with_scipy(form, ddof, shrinkage):
     forms = {"diagonal": np.diag(np.diag(full)), "spherical": np.trace(full) / 3 * np.eye(3)}
     covariance = forms.get(form, full)
     covariance = (1 - shrinkage) * covariance + shrinkage * np.diag(np.diag(covariance))
-    density, queries = NormalDensity(form, ddof, shrinkage).fit(X), np.r_[X, 1e4 * X]
+    density = NormalDensity(form, ddof, shrinkage).fit(X)
+    queries = np.r_[X, 1e4 * X]
     assert_allclose(density.mean_, X.mean(axis=0))
     assert_allclose(density.covariance_, covariance)
     expected = multivariate_normal(X.mean(axis=0), covariance).logpdf(queries)
@@ -79,7 +80,8 @@ def test_in_784_dimensions():
 
 @pytest.mark.parametrize("form", ["diagonal", "spherical"])
 def test_a_diagonal_covariance_takes_no_square_matrix(form):
-    wide, y = np.random.default_rng(0).normal(size=(12, 3000)), np.arange(12) % 3
+    wide = np.random.default_rng(0).normal(size=(12, 3000))
+    y = np.arange(12) % 3
     tracemalloc.start()
     try:
         BayesClassifier(NormalDensity(form, shrinkage=0.1)).fit(wide, y).sample(3, 0)
@@ -91,7 +93,8 @@ def test_a_diagonal_covariance_takes_no_square_matrix(form):
 
 
 def test_a_shared_covariance_is_kept_once():
-    samples, y = np.random.default_rng(0).normal(size=(200, 100)), np.arange(200) % 20
+    samples = np.random.default_rng(0).normal(size=(200, 100))
+    y = np.arange(200) % 20
     saved = pickle.dumps(BayesClassifier(NormalDensity("shared")).fit(samples, y))
     assert len(saved) < 3 * 100**2 * 8  # Σ and its factor
 
@@ -100,7 +103,8 @@ def test_a_shared_covariance_is_kept_once():
 def test_an_outlier_in_one_feature_leaves_the_others_exact(far):
     wild = X.copy()
     wild[0, 0] = far
-    mean, s = wild.mean(axis=0), wild.std(axis=0)
+    mean = wild.mean(axis=0)
+    s = wild.std(axis=0)
     standard = multivariate_normal(cov=np.corrcoef(wild.T)).logpdf((wild - mean) / s)
     assert_allclose(NormalDensity().fit(wild).logpdf(wild), standard - np.log(s).sum(), atol=1e-8)
 
@@ -198,7 +202,8 @@ def test_an_outlier_in_another_class_does_not_widen_a_singular_one():
 @pytest.mark.parametrize("n", [1, 700])
 @pytest.mark.parametrize("form", ["full", "shared", "diagonal"])
 def test_many_classes_together_equal_each_alone(form, n):
-    rng, y = np.random.default_rng(0), np.arange(2400) % 400
+    rng = np.random.default_rng(0)
+    y = np.arange(2400) % 400
     samples = np.c_[rng.normal(size=(2400, 2)) + y[:, None], np.ones(2400)]
     model = BayesClassifier(NormalDensity(form)).fit(samples, y)
     expected = np.transpose([p.logpdf(samples[:n]) for p in model.densities_])

@@ -19,7 +19,8 @@ def fitted(request):
 
 def test_blocks_tile_the_bounding_box(fitted):
     density, X = fitted
-    low, high = np.floor(X.min(axis=0) * 4) / 4, np.floor(X.max(axis=0) * 4 + 1) / 4
+    low = np.floor(X.min(axis=0) * 4) / 4
+    high = np.floor(X.max(axis=0) * 4 + 1) / 4
     points = np.random.default_rng(0).uniform(low, high, (500, X.shape[1]))
     assert_array_equal(membership(density, points).sum(axis=1), 1)
     assert (density.upper_ - density.lower_).prod(axis=1).sum() == pytest.approx(
