@@ -12,9 +12,9 @@ from scipy.spatial.distance import cdist
 from .blocks import CACHE_VALUES, slices
 from .rounding import TOLERANCE, FloatArray, noise
 
-_TILE = 8192  # samples at a time
-_GROUP = 16  # samples whose least score speaks for them all
-_SCORES = 2**21
+_TILE = 4096  # samples at a time
+_GROUP = 32  # samples whose least score speaks for them all
+_SCORES = 2**20  # queries times samples at a time
 
 
 class Pairs(NamedTuple):
@@ -64,20 +64,23 @@ class Shortlist:
         slack = (slack / self.unit).clip(max=1e15)
         left = np.column_stack([x, np.ones(len(x))]).astype(self.terms.dtype)
 
-        best = np.empty((len(x), 0), self.terms.dtype)
+        best = np.full((len(x), self.S), np.inf, self.terms.dtype)
+        buffer = np.empty((min(self.tile, len(self.terms)), len(x)), self.terms.dtype)
         found = []
         for tile in slices(len(self.terms), self.tile):
-            scores = (left @ self.terms[tile].T).reshape(len(x), self.group, -1)
-            minima = scores.min(axis=1)
+            terms = self.terms[tile]
+            # A column of `scores` is one group and one query.
+            scores = np.matmul(terms, left.T, out=buffer[: len(terms)]).reshape(self.group, -1)
+            minima = scores.min(axis=0).reshape(-1, len(x))
             # The S-th smallest of the groups' minima is at least the S-th smallest of all.
-            best = np.partition(np.hstack([best, minima]), self.S - 1, axis=1)[:, : self.S]
+            best = np.partition(np.hstack([best, minima.T]), self.S - 1, axis=1)[:, : self.S]
             limits = self._limits(best[:, -1], squares, slack)
-            n_groups = minima.shape[1]
-            queries, groups = np.divmod(np.flatnonzero(minima <= limits[:, None]), n_groups)
-            members = scores[queries, :, groups]
-            hits, places = np.divmod(np.flatnonzero(members <= limits[queries, None]), self.group)
-            columns = tile.start + places * n_groups + groups[hits]
-            found.append((queries[hits], columns, members[hits, places]))
+            near = np.flatnonzero(minima <= limits)
+            groups, queries = np.divmod(near, len(x))
+            members = scores.take(near, axis=1)
+            places, hits = np.divmod(np.flatnonzero(members <= limits[queries]), len(near))
+            columns = tile.start + places * len(minima) + groups[hits]
+            found.append((queries[hits], columns, members[places, hits]))
 
         queries, columns, scores = map(np.concatenate, zip(*found, strict=True))
         return Pairs(queries, self.rows[columns]).where(scores <= limits[queries])
