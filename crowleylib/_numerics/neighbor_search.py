@@ -51,6 +51,8 @@ class NeighborSearch:
     def _radii_among(self, X: FloatArray, pairs: Pairs) -> FloatArray:
         radii = self._measure(X, pairs)[1]
         doubtful = (radii > 0) & (radii <= self._reach(0, X))
+        if not doubtful.any():
+            return radii
         pairs = pairs.where(doubtful[pairs.queries])
         on_query = pairs.queries[self._limits(X, pairs)[:, 0] == 0]
         return np.where(np.bincount(on_query, minlength=len(X)) >= self.S, 0, radii)
@@ -69,7 +71,8 @@ class NeighborSearch:
     def _measure(self, X: FloatArray, pairs: Pairs) -> tuple[FloatArray, FloatArray]:
         """Return each pair's distance, and the S-th smallest of each query."""
         distances = self._of_differences(lambda differences, _: _lengths(differences), X, pairs)
-        order = np.lexsort((distances, pairs.queries))
+        order = np.argsort(distances)  # and then by query, which is quicker than `lexsort`
+        order = order[pairs.queries[order].astype(np.min_scalar_type(len(X))).argsort(stable=True)]
         firsts = np.searchsorted(pairs.queries[order], np.arange(len(X)))
         return distances, distances[order[firsts + self.S - 1]]
 

@@ -12,7 +12,6 @@ from scipy.spatial.distance import cdist
 from .blocks import CACHE_VALUES, slices
 from .rounding import TOLERANCE, FloatArray, noise
 
-_TILE = 4096  # samples at a time
 _GROUP = 32  # samples whose least score speaks for them all
 _SCORES = 2**20  # queries times samples at a time
 
@@ -43,8 +42,7 @@ class Shortlist:
         self.centre = centre
         self.unit = distances[self.rows].max() or 1.0
         self.group = int(np.clip(M // (16 * S), 1, _GROUP))
-        self.tile = self.group * max(_TILE // self.group, 4 * S)
-        self.block = min(256, _SCORES // min(M, self.tile))
+        self.block = min(256, _SCORES // min(M, 4 * S * self.group))  # queries at a time
 
         # A row is (−2z, ‖z‖²). Rows that are never near fill up the last group.
         precision = np.float32 if np.isfinite(extent) else np.float64
@@ -65,9 +63,10 @@ class Shortlist:
         left = np.column_stack([x, np.ones(len(x))]).astype(self.terms.dtype)
 
         best = np.full((len(x), self.S), np.inf, self.terms.dtype)
-        buffer = np.empty((min(self.tile, len(self.terms)), len(x)), self.terms.dtype)
+        size = self.group * max(_SCORES // (self.group * len(x)), 4 * self.S)
+        buffer = np.empty((min(size, len(self.terms)), len(x)), self.terms.dtype)
         found = []
-        for tile in slices(len(self.terms), self.tile):
+        for tile in slices(len(self.terms), size):
             terms = self.terms[tile]
             # A column of `scores` is one group and one query.
             scores = np.matmul(terms, left.T, out=buffer[: len(terms)]).reshape(self.group, -1)
