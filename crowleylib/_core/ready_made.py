@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Any
 
 import cloudpickle
+import numpy as np
 from scipy import stats
 
 from .density import Density
@@ -57,13 +58,19 @@ def require_same_ignored(models: Sequence) -> None:
 
 def common_density(models: Sequence) -> Any:
     """Return the unfitted density of which all the models are copies, or None if they differ."""
+    first, *others = (as_density(model)._unfitted() for model in models)
+    return first if all(_settings(other) == _settings(first) for other in others) else None
 
-    def settings(model: Any) -> tuple[type, str]:
-        given = {k: v for k, v in getattr(model, "__dict__", {}).items() if k == k.strip("_")}
-        return type(model), repr(given)
 
-    unfitted = [as_density(model)._unfitted() for model in models]
-    return unfitted[0] if len(set(map(settings, unfitted))) == 1 else None
+def _settings(value: Any) -> Any:
+    """Return an estimator, or one of its parameters, as plain values that == can compare."""
+    if hasattr(value, "fit") and not isinstance(value, type):
+        return type(value), _settings({k: v for k, v in vars(value).items() if k == k.strip("_")})
+    if isinstance(value, Mapping):
+        return {name: _settings(each) for name, each in value.items()}
+    if hasattr(value, "__array__"):
+        return np.asarray(value).tolist()
+    return [_settings(each) for each in value] if isinstance(value, list | tuple) else value
 
 
 def comparable(model: Any, peers: Sequence) -> Any:

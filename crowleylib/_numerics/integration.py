@@ -26,8 +26,8 @@ def area_under(p: Callable, low: float, high: float, landmarks: ArrayLike = ()) 
     if low == high:
         return 0.0
     heights = _vectorised(p, *np.clip([low, high], -_FAR, _FAR))
-    for panels in 2**6 if np.size(landmarks) else 2**11, 2**15:
-        fine = np.geomspace(1e-4, 1e10, panels)
+    for panels in 2**6 if np.size(landmarks) else 2**12, 2**16:
+        fine = np.geomspace(1e-4, 1e16, panels)
         distances = np.r_[0, fine, np.geomspace(1 / _FAR, _FAR, 241)]
         edges = np.r_[np.ravel(landmarks), distances, -distances]
         area = _integrate(heights, low, high, edges)

@@ -305,6 +305,16 @@ def test_ready_made_densities_are_fitted_again_only_if_they_are_alike():
             clone(ready_made({0: wide, 1: other})).fit(X, y)
 
 
+@pytest.mark.parametrize("change", [1, 1e-9])
+def test_settings_are_compared_in_full(change):
+    samples = np.random.default_rng(0).normal(size=(3, 1201))
+    widths = np.ones((3, 1201))
+    widths[2, 600] += change
+    first, same, other = (cl.KernelDensity(bandwidth=w).fit(samples) for w in widths)
+    assert_array_equal(ready_made({0: first, 1: same}).density.bandwidth, widths[0])
+    assert ready_made({0: first, 1: other}).density is None
+
+
 def test_an_outlier_score_is_not_taken_for_a_density():
     with pytest.raises(ValueError, match="not log densities"):
         cl.BayesClassifier(IsolationForest(n_estimators=2)).fit(X, y)

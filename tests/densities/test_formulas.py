@@ -59,9 +59,10 @@ def test_a_peak_is_found_wherever_it_is(truth):
             assert_allclose(cl.interval_probability(truth.pdf, low, high), expected, atol=1e-7)
 
 
-def test_a_narrow_peak_far_from_a_wide_one():
+@pytest.mark.parametrize("mean", [1013, 1.7e9, 1.7e12])
+def test_a_narrow_peak_far_from_a_wide_one(mean):
     def p(x):
-        return 0.7 * stats.norm.pdf(x) + 0.3 * stats.norm.pdf(x, 1013, 0.01)
+        return 0.7 * stats.norm.pdf(x) + 0.3 * stats.norm.pdf(x, mean, 1e-5 * mean)
 
     assert_allclose(cl.interval_probability(p, 0, np.inf), 0.65)
 
