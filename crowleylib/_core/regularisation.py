@@ -86,5 +86,6 @@ def _about_the_outlier(classes: Classes, feature: int) -> str:
     row = distances.argmax()
     return (
         f"X has the value {values[row]:.15g} in row {row}, column {classes.columns[feature]!r}. "
-        "It is so far from the others that rounding hides their covariance. Correct or drop it."
+        "It is so far from the others that rounding hides their covariance. "
+        "Correct or drop that row."
     )
