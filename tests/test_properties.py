@@ -208,7 +208,7 @@ def test_small_blocks_on_threads_equal_one_block(name, D, monkeypatch):
     def in_small_groups(work, X, size, scale=1, whole=trees.in_nearby_blocks):
         return whole(work, X, 17, scale)
 
-    monkeypatch.setattr(blocks, "_cores", lambda: 2)
+    monkeypatch.setattr(blocks, "cores", lambda: 2)
     for module in [m for n, m in sys.modules.items() if n.startswith("crowleylib.")]:
         if hasattr(module, "in_blocks"):
             monkeypatch.setattr(module, "in_blocks", in_small_blocks)
@@ -342,7 +342,7 @@ def ctrl_c():
 @pytest.mark.usefixtures("ctrl_c")
 @pytest.mark.parametrize("cores", [1, 2])
 def test_ctrl_c_stops_long_work_and_its_threads(cores, monkeypatch):
-    monkeypatch.setattr(blocks, "_cores", lambda: cores)
+    monkeypatch.setattr(blocks, "cores", lambda: cores)
     threads = threading.active_count()
     started = []
 
@@ -378,7 +378,7 @@ def test_ctrl_c_in_a_long_fit_leaves_nothing_fitted():
 
 @pytest.mark.parametrize("name", ["gaussian", "sphere", "cone", "one sphere of neighbours"])
 def test_there_is_no_array_of_all_samples_by_all_queries(name, monkeypatch):
-    monkeypatch.setattr(blocks, "_cores", lambda: 2)
+    monkeypatch.setattr(blocks, "cores", lambda: 2)
     samples = np.random.default_rng(0).normal(size=(4000, 2 if name in KERNELS else 10))
     tracemalloc.start()
     try:

@@ -5,8 +5,9 @@ from functools import reduce
 from itertools import product
 
 import numpy as np
+from scipy.fft import set_workers
 
-from .blocks import CACHE_VALUES, in_blocks, slices
+from .blocks import CACHE_VALUES, cores, in_blocks, slices
 from .kernel_shapes import Kernel
 from .rounding import TOLERANCE, FloatArray
 
@@ -64,7 +65,8 @@ def binned_estimate(
     offsets = [np.arange(-m, m + 1) * s for m, s in zip(margin, step / width, strict=True)]
     u = np.moveaxis(np.array(np.meshgrid(*offsets, indexing="ij")), 0, -1)
     heights = np.exp(kernel.log_shape(u, np.array(TOLERANCE)))
-    sums = fftconvolve(counts, heights / heights.sum(), mode="valid")
+    with set_workers(cores()):
+        sums = fftconvolve(counts, heights / heights.sum(), mode="valid")
     sums = sums[tuple(slice(None, None, int(every)) for every in refinement)]
     # What lies below the FFT's own noise is zero.
     return np.where(sums > 1e-13 * counts.max(), sums, 0) / (M * np.abs(step).prod())

@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 CACHE_VALUES = 2**16
 """So many floats stay in a core's cache between one NumPy call and the next."""
 
-_cores = cache(cpu_count)
+cores = cache(cpu_count)
 _native_threads = cache(ThreadpoolController)
 
 
@@ -31,12 +31,12 @@ def in_blocks(
     if length <= max(1, size):
         return work(slice(0, length))
     blocks = slices(length, size)
-    if not (threads and _cores() > 1 and length > 3 * size):
+    if not (threads and cores() > 1 and length > 3 * size):
         return _joined(map(work, blocks), length)
     # BLAS's own threads would compete with ours. After Ctrl-C, only the queued blocks finish.
-    with _native_threads().limit(limits=1, user_api="blas"), ThreadPoolExecutor(_cores()) as pool:
+    with _native_threads().limit(limits=1, user_api="blas"), ThreadPoolExecutor(cores()) as pool:
         futures = (pool.submit(work, block) for block in blocks)
-        queued = deque(islice(futures, 2 * _cores()))  # few finished blocks wait in memory
+        queued = deque(islice(futures, 2 * cores()))  # few finished blocks wait in memory
 
         def results() -> Iterator[NDArray]:
             while queued:

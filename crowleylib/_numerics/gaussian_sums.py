@@ -1,6 +1,9 @@
 """log Σₘ exp(−‖x − xₘ‖² / 2w²), fast where that is safe and directly where it is not."""
 
+from functools import cache
+
 import numpy as np
+from numpy.lib.introspect import opt_func_info
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
@@ -53,7 +56,7 @@ def _log_sums_by_pairs(
             if own is not None:
                 _omit_own(exponents, own[rows] - tile.start)
             negligible = logs[:, None] + np.log(TOLERANCE / M)  # M such terms would not show
-            if negligible.min() > UNDERFLOW and np.mean(exponents[:, ::97] > negligible) < 0.5:
+            if _repays_skipping(exponents, negligible):
                 part = _log_row_sums_above(exponents, negligible)
             else:
                 part = _log_row_sums(exponents, shift=may_underflow or own is not None)
@@ -125,6 +128,21 @@ def _squares(X: FloatArray, samples: FloatArray, width: FloatArray) -> FloatArra
 def _omit_own(exponents: FloatArray, columns: NDArray[np.intp]) -> None:
     rows = np.flatnonzero((columns >= 0) & (columns < exponents.shape[1]))
     exponents[rows, columns[rows]] = -np.inf
+
+
+def _repays_skipping(exponents: FloatArray, negligible: FloatArray) -> bool:
+    """Return whether picking out the terms that count is quicker than exp of them all."""
+    if negligible.min() < UNDERFLOW:
+        return False
+    share = float(np.mean(exponents[:, ::97] > negligible))
+    return share < (0.1 if _exp_is_vectorised() else 0.5)
+
+
+@cache
+def _exp_is_vectorised() -> bool:
+    """Return whether NumPy's exp uses AVX-512, which makes it about four times as quick."""
+    loops = opt_func_info("^exp$", "float64").get("exp", {}).values()
+    return any(loop["current"].startswith(("AVX512", "X86_V4")) for loop in loops)
 
 
 def _log_row_sums_above(exponents: FloatArray, negligible: FloatArray) -> FloatArray:
