@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import faiss
 import numpy as np
 from KDEpy import FFTKDE
 from numpy.typing import NDArray
@@ -33,7 +34,8 @@ def normal(*shape: int) -> NDArray:
 
 
 def gaussian(D: int, scale: int) -> Race:
-    X, queries = normal(20_000 * scale, D), normal(4_000 * scale, D)
+    X = normal(20_000 * scale, D)
+    queries = normal(4_000 * scale, D)
     X -= X.mean(axis=0)  # whitened, so that SciPy's kernel is the same round one
     X = np.linalg.solve(np.linalg.cholesky(np.cov(X.T)), X.T).T.copy()
     return Race(
@@ -63,7 +65,8 @@ def leave_one_out(scale: int) -> Race:
 
 
 def sphere(scale: int) -> Race:
-    X, queries = normal(100_000 * scale, 2), normal(10_000 * scale, 2)
+    X = normal(100_000 * scale, 2)
+    queries = normal(10_000 * scale, 2)
     peer = neighbors.KernelDensity(kernel="tophat", bandwidth=0.2)
     return Race(
         lambda: cl.KernelDensity("sphere", 0.2).fit(X).pdf(queries),
@@ -72,7 +75,8 @@ def sphere(scale: int) -> Race:
 
 
 def grid(scale: int) -> Race:
-    X, axis = normal(10**6 * scale, 2), np.linspace(-6.5, 6.5, 256)
+    X = normal(10**6 * scale, 2)
+    axis = np.linspace(-6.5, 6.5, 256)
     points = np.stack(np.meshgrid(axis, axis, indexing="ij"), axis=-1).reshape(-1, 2)
     return Race(
         lambda: cl.KernelDensity(bandwidth=0.2).fit(X).pdf_grid(axis, axis),
@@ -82,7 +86,8 @@ def grid(scale: int) -> Race:
 
 
 def pixels(scale: int) -> Race:
-    rng, colours = np.random.default_rng(0), cl.datasets.photograph().reshape(-1, 3)
+    rng = np.random.default_rng(0)
+    colours = cl.datasets.photograph().reshape(-1, 3)
     X, frame = (rng.choice(colours, size * scale) for size in (2 * 10**6, 1920 * 1080))
     y = (X[:, 0] > rng.integers(0, 256, len(X), np.uint8)).astype(int)
     edges = np.arange(0, 257, 8)
@@ -99,23 +104,39 @@ def pixels(scale: int) -> Race:
     )
 
 
-def normals(form: str, M: int, D: int, K: int, scale: int) -> Race:
+def normals(form: str, M: int, D: int, K: int, scale: int, n: int | None = None) -> Race:
     y = np.arange(M * scale) % K
     X = normal(len(y), D) + normal(K, D)[y] / 2
     peer = QuadraticDiscriminantAnalysis() if form == "full" else GaussianNB(var_smoothing=0)
     return Race(
-        lambda: cl.BayesClassifier(cl.NormalDensity(form)).fit(X, y).predict_proba(X),
-        {"scikit-learn": lambda: peer.fit(X, y).predict_proba(X)},
+        lambda: cl.BayesClassifier(cl.NormalDensity(form)).fit(X, y).predict_proba(X[:n]),
+        {"scikit-learn": lambda: peer.fit(X, y).predict_proba(X[:n])},
     )
 
 
-def nearest(D: int, M: int, n: int, scale: int) -> Race:
-    X, y, queries = normal(M * scale, D), np.arange(M * scale) % 5, normal(n * scale, D)
+def many_classes(scale: int) -> Race:
+    return normals("diagonal", 15_000 * scale, 2, 3_000 * scale, 1, n=5_000)
+
+
+def nearest(D: int, M: int, n: int, scale: int, *, flag: float = 0) -> Race:
+    """Return the race for 15 neighbours. With a `flag`, the first feature is 0 or that value."""
+    X = normal(M * scale, D)
+    y = np.arange(M * scale) % 5
+    queries = normal(n * scale, D)
+    if flag:
+        for points in X, queries:
+            points[:, 0] = flag * (points[:, 0] > 0)
     peer = neighbors.KNeighborsClassifier(15, n_jobs=-1)
-    return Race(
-        lambda: cl.NeighborsClassifier(15).fit(X, y).predict_proba(queries),
-        {"scikit-learn on all cores": lambda: peer.fit(X, y).predict_proba(queries)},
-    )
+    peers = {"scikit-learn on all cores": lambda: peer.fit(X, y).predict_proba(queries)}
+
+    def exact_index() -> NDArray:
+        index = faiss.IndexFlatL2(D)
+        index.add(X)
+        return np.eye(5)[y[index.search(queries, 15)[1]]].mean(axis=1)
+
+    if D > 8 and not flag:  # beside the flag, single precision finds the wrong neighbours
+        peers["faiss"] = exact_index
+    return Race(lambda: cl.NeighborsClassifier(15).fit(X, y).predict_proba(queries), peers)
 
 
 # The work, and its race at a given multiple of that size.
@@ -129,8 +150,10 @@ RACES: dict[str, Callable[[int], Race]] = {
     "Normal classes, full, 200,000 × 16, K = 10": partial(normals, "full", 200_000, 16, 10),
     "Normal classes, diagonal, 200,000 × 16, K = 10": partial(normals, "diagonal", 200_000, 16, 10),
     "Normal classes, diagonal, 200 × 5,000, K = 10": partial(normals, "diagonal", 200, 5_000, 10),
+    "Normal classes, diagonal, 15,000 × 2, K = 3,000, 5,000 queries": many_classes,
     "15 neighbours, 200,000 × 50,000, D = 3": partial(nearest, 3, 200_000, 50_000),
     "15 neighbours, 20,000 × 5,000, D = 64": partial(nearest, 64, 20_000, 5_000),
+    "The same, with one feature that is 0 or 10,000": partial(nearest, 64, 20_000, 5_000, flag=1e4),
 }
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from .._numerics.rounding import FloatArray
+from .._numerics.rounding import FloatArray, as_decimals
 
 Seed = int | np.random.Generator | np.random.RandomState | None
 
@@ -22,7 +22,7 @@ def as_array(X: Any) -> NDArray:
     if sparse.issparse(X):
         raise ValueError("X is sparse, and this model needs every value. Pass X.toarray().")
     try:
-        table = np.asarray(X)
+        table = as_decimals(np.asarray(_without_loss(X) if isinstance(X, pd.DataFrame) else X))
     except ValueError as error:
         raise ValueError("The rows of X differ in length. Give each sample D values.") from error
     if table.ndim == 0 and isinstance(table.item(), Iterable) and table.dtype == object:
@@ -37,33 +37,40 @@ def as_array(X: Any) -> NDArray:
 
 
 def as_table(X: Any) -> NDArray:
-    """Return X as an (M, D) array of numbers or other values, with no gaps."""
-    table = as_array(X)
-    if np.ma.is_masked(X):
-        refuse_cells(X, np.ma.getmaskarray(X).reshape(table.shape), "a masked value", _MEND_GAP)
-    if table.dtype.kind in "OMm":
-        refuse_cells(X, pd.isna(table), "a missing value (NaN)", _MEND_NAN)
-    return _finite(X, table)
+    """Return X as an (M, D) array of numbers or other values, none of which is missing."""
+    return _complete(X, as_array(X))
 
 
 def as_numbers(X: Any, *, keep_integers: bool = False) -> NDArray:
     """Return X as an (M, D) array of finite floats, or of its own integer type if asked."""
-    table = as_table(X)
+    table = as_array(X)
+    if table.dtype == object and pd.api.types.infer_dtype(table, skipna=False) == "floating":
+        table = table.astype(float)  # then no cell needs a look of its own
+    _complete(X, table)
     if table.dtype.kind in "Mm":
-        refuse_cells(X, np.ones(table.shape, bool), "a date or duration", _MEND_DATE)
-    if table.dtype.kind == "O":
-        refuse_cells(X, _instances(table, date | timedelta), "a date or duration", _MEND_DATE)
-        refuse_cells(X, _instances(table, str | bytes), "text", _MEND_TEXT)
-        return _finite(X, table.astype(float))
+        refuse_cells(X, np.ones(table.shape, bool), "a date or duration", _DATE_REMEDY)
+    if table.dtype == object:
+        refuse_cells(X, _instances(table, date | timedelta), "a date or duration", _DATE_REMEDY)
+        refuse_cells(X, _instances(table, str | bytes), "text", _TEXT_REMEDY)
+        numbers = _finite(X, table.astype(float))
+        _refuse_rounded_integers(X, table)
+        return numbers
+    if table.dtype.kind in "iu" and table.itemsize == 8:
+        _refuse_rounded_integers(X, table)
     return table if keep_integers and table.dtype.kind in "iu" else table.astype(float, copy=False)
 
 
 def as_categories(X: Any) -> NDArray:
     """Return X as an (M, D) array of numbers or text."""
-    table = as_table(X)
-    if table.dtype == object:
-        if not np.frompyfunc(pd.api.types.is_hashable, 1, 1)(table).all():
-            raise TypeError("Each category in the argument must be a string or a number.")
+    table = as_array(X)
+    if table.dtype != object or np.ma.is_masked(X):
+        return _complete(X, table)
+    try:
+        distinct = pd.unique(table.ravel("K"))
+    except TypeError:
+        raise TypeError("Each category in the argument must be a string or a number.") from None
+    if pd.isna(distinct).any() or {np.inf, -np.inf} & set(distinct):
+        _complete(X, table)
         refuse_cells(X, (table == np.inf) | (table == -np.inf), "infinity", "Drop that row.")
     return table
 
@@ -74,7 +81,7 @@ def as_matrix(X: Any) -> Any:
         return as_numbers(X)
     _check_shape(X.shape)
     matrix = _canonical(X)
-    refuse_cells(X, ~np.isfinite(matrix.data), "NaN or infinity", _MEND_GAP)
+    refuse_cells(X, ~np.isfinite(matrix.data), "NaN or infinity", _DROP_OR_FILL)
     return matrix
 
 
@@ -86,12 +93,9 @@ def as_values(X: Any, *, sparse_too: bool) -> Any:
     return table if table.dtype == object and _instances(table, str).any() else as_numbers(X)
 
 
-def as_bits(X: Any, binarize: float | None) -> Any:
-    """Return X as a matrix of 0 and 1: as it is, or with 1 for the values above `binarize`."""
+def as_bits(X: Any) -> Any:
+    """Return X as a matrix of 0 and 1."""
     matrix = as_matrix(X)
-    if binarize is not None:
-        lowest = 0 if sparse.issparse(X) else -np.inf
-        return (number_within(binarize, "binarize", lowest) < matrix).astype(float)
     other = (stored(matrix) != 0) & (stored(matrix) != 1)
     remedy = "Bernoulli features are binary: pass X > threshold, or set binarize."
     refuse_cells(X, other, "a value other than 0 and 1", remedy)
@@ -117,18 +121,53 @@ def side_by_side(columns: list[NDArray]) -> NDArray:
     return np.column_stack([column if numeric else column.astype(object) for column in columns])
 
 
-_MEND_GAP = "Drop that row or fill in the value."
-_MEND_NAN = f"{_MEND_GAP} In a BayesClassifier, missing='marginalize' can do without it."
-_MEND_DATE = "Convert that column to numbers, such as seconds."
-_MEND_TEXT = "Convert that column to numbers, or use CategoricalDensity (in IndependentDensity)."
+_LARGEST_EXACT = 2**53  # up to here, a float holds every whole number
+_DROP_OR_FILL = "Drop that row or fill in the value."
+_NAN_REMEDY = f"{_DROP_OR_FILL} In a BayesClassifier, missing='marginalize' can do without it."
+_DATE_REMEDY = "Convert that column to numbers, such as seconds."
+_TEXT_REMEDY = "Convert that column to numbers, or use CategoricalDensity (in IndependentDensity)."
+
+
+def _without_loss(frame: pd.DataFrame) -> pd.DataFrame:
+    """Return the table with types for which NumPy's one common type changes no value."""
+    types = frame.dtypes.tolist()
+    if len(set(types)) == 1 and isinstance(types[0], np.dtype):
+        return frame
+    frame = frame.copy(deep=False)
+    for d, dtype in enumerate(types):
+        if dtype.kind == "f" and dtype.itemsize < 8:
+            narrow = frame.iloc[:, d].to_numpy(f"f{dtype.itemsize}", na_value=np.nan)
+            frame.isetitem(d, as_decimals(narrow))
+        elif dtype.kind in "iu" and (frame.iloc[:, d].abs() > _LARGEST_EXACT).any():
+            frame.isetitem(d, frame.iloc[:, d].astype(object))
+    return frame
+
+
+def _refuse_rounded_integers(X: Any, table: NDArray) -> None:
+    """Refuse whole numbers that a float would move by more than 1% of their usual spacing."""
+    if max(table.max(), -float(table.min())) <= _LARGEST_EXACT:
+        return
+    moved = np.zeros(table.shape, bool)
+    for d, column in enumerate(table.T):
+        if len(spacings := np.diff(np.unique(column))):
+            errors = np.array([abs(int(x) - int(float(x))) for x in column.tolist()])
+            moved[:, d] = errors > 0.01 * float(np.median(spacings))
+    remedy = "Subtract an offset first, such as the earliest time."
+    refuse_cells(X, moved, "a whole number with more digits than a float can hold", remedy)
 
 
 def _canonical(X: Any) -> sparse.csr_array:
-    (matrix := sparse.csr_array(X, dtype=float, copy=True)).sum_duplicates()
+    if isinstance(X, sparse.csr_array) and X.dtype == float and X.has_canonical_format:
+        return X
+    matrix = sparse.csr_array(X, copy=True)
+    matrix.data = as_decimals(matrix.data).astype(float, copy=False)
+    matrix.sum_duplicates()
     return matrix
 
 
 def _instances(table: NDArray, kinds: Any) -> NDArray[np.bool_]:
+    if not any(issubclass(kind, kinds) for kind in set(map(type, table.flat))):
+        return np.zeros(table.shape, bool)
     return np.frompyfunc(lambda value: isinstance(value, kinds), 1, 1)(table).astype(bool)
 
 
@@ -146,11 +185,19 @@ def _check_shape(shape: tuple[int, ...]) -> None:
         )
 
 
+def _complete(X: Any, table: NDArray) -> NDArray:
+    if np.ma.is_masked(X):
+        refuse_cells(X, np.ma.getmaskarray(X).reshape(table.shape), "a masked value", _DROP_OR_FILL)
+    if table.dtype.kind in "OMm":
+        refuse_cells(X, pd.isna(table), "a missing value (NaN)", _NAN_REMEDY)
+    return _finite(X, table)
+
+
 @np.errstate(over="ignore", invalid="ignore")
 def _finite(X: Any, table: NDArray) -> NDArray:
     if table.dtype.kind == "f" and not np.isfinite(table.sum()):
-        refuse_cells(X, np.isnan(table), "NaN", _MEND_NAN)
-        refuse_cells(X, np.isinf(table), "infinity", _MEND_GAP)
+        refuse_cells(X, np.isnan(table), "NaN", _NAN_REMEDY)
+        refuse_cells(X, np.isinf(table), "infinity", _DROP_OR_FILL)
     return table
 
 
@@ -200,7 +247,7 @@ def refuse_cells(X: Any, bad: NDArray[np.bool_], what: str, remedy: str, name: s
 def as_floats(value: Any, name: str) -> FloatArray:
     """Return a parameter as a new array of finite floats."""
     try:
-        array = np.array(value, dtype=float)
+        array = np.array(as_decimals(np.asarray(value)), dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a number or an array of them, not {value!r}.") from error
     if array.size == 0 or not np.isfinite(array).all():
@@ -249,7 +296,7 @@ def number_within(value: Any, name: str, low: float, high: float = np.inf) -> fl
     if not low <= float(value) <= high:
         bounds = f"at least {low:g}" if high == np.inf else f"between {low:g} and {high:g}"
         raise ValueError(f"{name} must be {bounds}, not {value!r}.")
-    return float(value)
+    return float(as_decimals(np.asarray(value)))
 
 
 def one_of(value: Any, name: str, choices: Collection[str]) -> str:

@@ -5,16 +5,17 @@ the images have images of their own, as between two facing mirrors.
 """
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logsumexp
 
-from .binning import binned_estimate
+from .binning import binned_estimate, can_be_binned
 from .blocks import CACHE_VALUES, in_blocks, slices
-from .bumps import Kernel
-from .kernel_sums import KernelSums
+from .kernel_shapes import Kernel
+from .kernel_sums import Definition, KernelSums
 from .rounding import TOLERANCE, FloatArray, noise
 
 MAX_IMAGES = 20_000
@@ -22,13 +23,14 @@ _FEW_IMAGES = 125  # up to here, evaluating each image with the fast sums is the
 
 
 class ReflectedSums(KernelSums):
-    """Sums of bumps between `bounds`, shape (2, D), whose ends may be infinite."""
+    """Sums of kernels between `bounds`, shape (2, D), whose ends may be infinite."""
 
     def __init__(
         self, samples: FloatArray, width: FloatArray, bounds: FloatArray, kernel: Kernel
     ) -> None:
         super().__init__(samples, width)
-        self.bounds, span = bounds, kernel.span() if np.isfinite(bounds).all(axis=0).any() else 0
+        self.bounds = bounds
+        span = kernel.span() if np.isfinite(bounds).all(axis=0).any() else 0
         self.mirrors = [
             _mirrors(a, b, span * w, kernel) for a, b, w in zip(*bounds, width, strict=True)
         ]
@@ -40,25 +42,31 @@ class ReflectedSums(KernelSums):
 
     def marginal(self, kept: NDArray) -> "ReflectedSums":
         part = super().marginal(kept)
-        part.bounds, part.mirrors = self.bounds[:, kept], [self.mirrors[d] for d in kept]
+        part.bounds = self.bounds[:, kept]
+        part.mirrors = [self.mirrors[d] for d in kept]
         return part
 
     @np.errstate(over="ignore")
-    def log_sums(self, kernel: Kernel, X: FloatArray) -> FloatArray:
-        logs, inside = np.full(len(X), -np.inf), within(X, self.bounds, self.width).all(axis=1)
+    def log_sums(self, kernel: Kernel, X: FloatArray, definition: Definition) -> FloatArray:
         if kernel.product and self._count() > _FEW_IMAGES:
-            sums, size = self._by_feature, CACHE_VALUES // len(self.samples)
+            sums = partial(self._by_feature, kernel)
+            size = CACHE_VALUES // len(self.samples)
         else:
-            sums, size = self._by_image, self._block()
+            sums = partial(self._by_image, kernel, definition=definition)
+            size = self._block()
+        logs = np.full(len(X), -np.inf)
+        inside = within(X, self.bounds, self.width).all(axis=1)
         if len(X := X[inside].clip(*self.bounds)):
-            logs[inside] = in_blocks(lambda i: sums(kernel, X[i]), len(X), size, threads=False)
+            logs[inside] = in_blocks(lambda rows: sums(X[rows]), len(X), size, threads=False)
         return logs
 
     def on_grid(self, kernel: Kernel, axes: list[FloatArray]) -> FloatArray | None:
         """Bin the samples together with their images, which for a symmetric kernel is the same."""
-        if np.isinf(kernel.reach) and not kernel.gaussian:
+        if not can_be_binned(kernel):
             return None
-        M, span, total = len(self.samples), kernel.span(), np.zeros([len(axis) for axis in axes])
+        M = len(self.samples)
+        span = kernel.span()
+        total = np.zeros([len(axis) for axis in axes])
         few = self.samples[:: max(1, M // 64)]
         count = M * (1 + len(self._near_images(kernel, few, span)[0]) / len(few))
         for part in np.array_split(self.samples, min(M, math.ceil(count / 2**22))):
@@ -80,7 +88,8 @@ class ReflectedSums(KernelSums):
         for x, a, b in zip(drawn.T, *self.bounds, strict=True):
             if np.isfinite(b - a):
                 x[:] = a + (x - a) % (2 * (b - a))
-            x[x < a], x[x > b] = 2 * a - x[x < a], 2 * b - x[x > b]
+            x[x < a] = 2 * a - x[x < a]
+            x[x > b] = 2 * b - x[x > b]
         return drawn.clip(*self.bounds)
 
     def _count(self) -> int:
@@ -99,34 +108,40 @@ class ReflectedSums(KernelSums):
         """Return how many widths each value of feature d lies outside the bounds."""
         return np.abs(y - y.clip(*self.bounds[:, d])) / self.width[d]
 
-    def _by_image(self, kernel: Kernel, X: FloatArray) -> FloatArray:
+    def _by_image(self, kernel: Kernel, X: FloatArray, definition: Definition) -> FloatArray:
         """Add the sums at those images that are near enough to matter."""
-        logs = KernelSums.log_sums(self, kernel, X)
-        if kernel.gaussian:  # beyond this, all M bumps add less than e⁻³⁰ of the sum
+        logs = KernelSums.log_sums(self, kernel, X, definition)
+        if kernel.gaussian:  # beyond this, all M kernels add less than e⁻³⁰ of the sum
             radii = np.sqrt(2 * (np.log(len(self.samples)) + 30 - logs))
         else:
             radii = kernel.reach * (1 + self._slack(kernel, X))
         rows, images = self._near_images(kernel, X, radii)
         if len(rows):
-            np.logaddexp.at(logs, rows, KernelSums.log_sums(self, kernel, images))
+            np.logaddexp.at(logs, rows, KernelSums.log_sums(self, kernel, images, definition))
         return logs
 
     def _near_images(self, kernel: Kernel, X: FloatArray, radii: Any) -> tuple[NDArray, FloatArray]:
         """Return the images that lie within `radii` widths of the bounds, and the row of each."""
-        rows, far, moved = np.arange(len(X)), np.zeros(len(X)), np.zeros(len(X), bool)
+        rows = np.arange(len(X))
+        far = np.zeros(len(X))
+        moved = np.zeros(len(X), bool)
         radii = np.broadcast_to(radii, len(X))
         for d in np.flatnonzero(np.isfinite(self.bounds).any(axis=0)).tolist():
             y = self._images(X[:, d], d)
             sides = np.broadcast_arrays(far[:, None], self._beyond(y, d))
             distances = np.linalg.norm(sides, kernel.norm, axis=0)
             i, j = np.nonzero(distances <= radii[rows, None])
-            rows, far, moved, X = rows[i], distances[i, j], moved[i] | (j > 0), X[i]
+            rows = rows[i]
+            far = distances[i, j]
+            moved = moved[i] | (j > 0)
+            X = X[i]
             X[:, d] = y[i, j]
         return rows[moved], X[moved]
 
     def _by_feature(self, kernel: Kernel, X: FloatArray) -> FloatArray:
         """Reflect each factor of a product kernel alone, so that the images do not multiply."""
-        logs, slack = np.zeros((len(X), len(self.samples))), self._slack(kernel, X)[:, None]
+        logs = np.zeros((len(X), len(self.samples)))
+        slack = self._slack(kernel, X)[:, None]
         for d, (centres, w) in enumerate(zip(self.samples.T, self.width, strict=True)):
             centres, which = np.unique(centres, return_inverse=True)
             factor = np.full((len(X), len(centres)), -np.inf)

@@ -25,7 +25,8 @@ def silverman(X: FloatArray, s: FloatArray) -> FloatArray:
 
 def sheather_jones(X: FloatArray, s: FloatArray) -> FloatArray:
     """Return the solve-the-equation plug-in width of each feature: R's bw.SJ, unbinned."""
-    sigma, spread = silverman(X, s), _robust_spread(X, s, 1.349)
+    sigma = silverman(X, s)
+    spread = _robust_spread(X, s, 1.349)
     for d in np.flatnonzero(varying(X)):
         sigma[d] = spread[d] * solve_the_equation((X[:, d] - np.median(X[:, d])) / spread[d])
     return sigma
@@ -48,7 +49,7 @@ def least_squares_cv(X: FloatArray, s: FloatArray) -> FloatArray:
     def loss(X: FloatArray, s: FloatArray, factors: FloatArray) -> float:
         M, D = X.shape
         others = logsumexp(log_leave_one_out_sums(X, np.sqrt(2) * factors * s))
-        squared = np.logaddexp(others, np.log(M))  # each bump also meets itself
+        squared = np.logaddexp(others, np.log(M))  # each kernel also meets itself
         held_out = logsumexp(log_leave_one_out_sums(X, factors * s))
         log_size, sign = logsumexp(
             [squared - D / 2 * np.log(2), held_out], b=[1 / M, -2 / (M - 1)], return_sign=True

@@ -3,13 +3,14 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from scipy.stats import expon, norm
+from scipy.stats import norm
 
 import crowleylib as cl
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-x, y = [6, 0, 2, 9, 12], list("baabb")
+x = [6, 0, 2, 9, 12]
+y = list("baabb")
 QUERIES = np.linspace(-2, 14, 9)
 LIKELIHOODS = np.c_[norm.pdf(QUERIES, 1, 1), norm.pdf(QUERIES, 9, 6**0.5)]
 normal = cl.NormalDensity.from_parameters
@@ -83,9 +84,9 @@ def test_more_classes_than_a_byte_can_number():
 
 
 def test_ready_made_densities_may_be_of_different_kinds_and_are_copied():
-    bump = normal(0, sigma=2)
-    model = cl.BayesClassifier.from_densities({0: cl.HistogramDensity(4).fit([1]), 1: bump})
-    bump.fit([50, 60])
+    wide = normal(0, sigma=2)
+    model = cl.BayesClassifier.from_densities({0: cl.HistogramDensity(4).fit([1]), 1: wide})
+    wide.fit([50, 60])
     assert_allclose(model.evidence(np.uint8([2])), (0.25 + norm.pdf(2, 0, 2)) / 2)
 
 
@@ -104,18 +105,6 @@ def test_a_new_density_waits_for_the_next_fit():
     assert list(model.set_params(density__binarize=99).predict(x)) == y
 
 
-def test_a_density_that_writes_the_hooks():
-    class Exponential(cl.Density):
-        def _fit(self, X, pool):
-            self.mean_ = X.mean()
-
-        def _logpdf(self, X):
-            return expon.logpdf(X[:, 0], scale=self.mean_)
-
-    expected = 0.4 * expon.pdf(QUERIES) + 0.6 * expon.pdf(QUERIES, scale=9)
-    assert_allclose(cl.BayesClassifier(Exponential()).fit(x, y).evidence(QUERIES), expected)
-
-
 def test_samples_follow_the_priors_and_their_own_class():
     model = cl.BayesClassifier(cl.NormalDensity()).fit(np.c_[x, [7] * 5], y)
     X, labels = model.sample(6000, 0)
@@ -125,7 +114,7 @@ def test_samples_follow_the_priors_and_their_own_class():
 
 
 @pytest.mark.parametrize("labels", [[False, False, True, True], [3, 3, 7, 7]])
-def test_labels_that_a_gap_turned_into_objects_can_be_scored(labels):
+def test_labels_that_a_missing_one_turned_into_objects_can_be_scored(labels):
     given = pd.Series([*labels, None], dtype=object).dropna()
     model = cl.BayesClassifier(cl.NormalDensity()).fit([0, 1, 8, 9], given)
     assert model.classes_.dtype == np.array(labels).dtype

@@ -34,8 +34,10 @@ def test_the_penguins_bill_length(rule, expected, error):
 
 def test_the_rules_of_thumb_in_three_dimensions():
     X = np.random.default_rng(0).standard_t(2, (80, 3))
-    X[:, 1], X[:70, 2] = np.linspace(0, 1, 80), 0.3
-    s, shrink = X.std(axis=0, ddof=1), 80 ** (-1 / 7)
+    X[:, 1] = np.linspace(0, 1, 80)
+    X[:70, 2] = 0.3
+    s = X.std(axis=0, ddof=1)
+    shrink = 80 ** (-1 / 7)
     assert_allclose(width("scott", X), s * shrink)
     assert_allclose(width("silverman", X), 0.9 * shrink * np.r_[iqr(X[:, 0]) / 1.34, s[1:]])
 
@@ -43,14 +45,16 @@ def test_the_rules_of_thumb_in_three_dimensions():
 @pytest.mark.parametrize("decimals", [1, 12])
 def test_sheather_jones_solves_its_equation(decimals):
     x = np.random.default_rng(0).gamma(3, size=300).round(decimals)
-    M, differences = len(x), x[:, None] - x
+    M = len(x)
+    differences = x[:, None] - x
     scale = min(x.std(ddof=1), iqr(x) / 1.349)
 
     def functional(order, g):
         u = differences / g
         return (eval_hermitenorm(order, u) * norm.pdf(u)).sum() / (M * (M - 1) * g ** (order + 1))
 
-    a, b = 1.24 * scale * M ** (-1 / 7), 1.23 * scale * M ** (-1 / 9)
+    a = 1.24 * scale * M ** (-1 / 7)
+    b = 1.23 * scale * M ** (-1 / 9)
     factor = 1.357 * (functional(4, a) / -functional(6, b)) ** (1 / 7)
 
     def excess(h):
@@ -86,8 +90,9 @@ def test_cross_validation_finds_the_plain_optimum(rule, D):
 
 @pytest.mark.parametrize("rule", ["likelihood-cv", "least-squares-cv"])
 def test_cross_validation_stops_at_half_the_rounding_step(rule):
-    with pytest.warns(UserWarning, match="half the rounding step"):
-        assert_allclose(width(rule, np.repeat([0.1, 0.3, 0.5, 0.9], 20)), 0.1)
+    rounded = np.repeat([0.1, 0.3, 0.5, 0.9], 20)
+    assert_allclose(width(rule, rounded), 0.1)
+    assert_allclose(width(rule, np.r_[rounded, 0.3001]), 0.1, rtol=1e-3)  # one is off the grid
 
 
 @pytest.mark.parametrize("far", [1e9, 1e15])
@@ -97,7 +102,6 @@ def test_the_robust_rules_do_not_care_how_wild_an_outlier_is(rule, far):
     assert_allclose(width(rule, np.r_[far, x]), width(rule, np.r_[1e3, x]), rtol=1e-3)
 
 
-@pytest.mark.filterwarnings("ignore:Cross-validation")
 @pytest.mark.parametrize("rule", RULES)
 def test_two_samples_are_enough(rule):
     assert 0.01 < width(rule, [3, 4])[0] < 2
@@ -123,30 +127,34 @@ def test_the_pairwise_rules_refuse_large_data_at_once(rule):
 
 
 @pytest.mark.parametrize("far", [0, 50, 2e3, 1e9])
-@pytest.mark.parametrize("M", [2, 129, 2200])
-def test_leave_one_out_sums_equal_the_plain_ones(M, far):
-    X = np.random.default_rng(M).normal(size=(M, 2))
+@pytest.mark.parametrize(("M", "D"), [(2, 2), (129, 2), (2200, 1), (2200, 2)])
+def test_leave_one_out_sums_equal_the_plain_ones(M, D, far):
+    X = np.random.default_rng(M).normal(size=(M, D))
+    w = np.array([0.7, 0.3])[:D]
     X[: M // 3] += far  # a second cluster
     X[-1] -= far  # and an outlier
-    exponents = -(((X[:, None] - X) / [0.3, 0.7]) ** 2).sum(axis=2) / 2
+    X[-2] += 9  # whose own kernel dwarfs all the others
+    exponents = -(((X[:, None] - X) / w) ** 2).sum(axis=2) / 2
     np.fill_diagonal(exponents, -np.inf)
-    found = log_leave_one_out_sums(X, np.array([0.3, 0.7]))
+    found = log_leave_one_out_sums(X, w)
     assert_allclose(found, logsumexp(exponents, axis=1), rtol=1e-12, atol=1e-7)
 
 
 @pytest.mark.parametrize("rule", ["likelihood-cv", "least-squares-cv"])
 def test_a_rare_flag_does_not_blur_the_other_feature(rule):
-    x, flag = np.random.default_rng(0).normal(size=300), np.arange(300) < 3
-    X, others = np.c_[x, flag], ~np.eye(300, dtype=bool)
+    x = np.random.default_rng(0).normal(size=300)
+    flag = np.arange(300) < 3
+    X = np.c_[x, flag]
+    others = ~np.eye(300, dtype=bool)
 
     def loss(w):
-        def bumps(scale):
+        def kernels(scale):
             return norm.pdf(X[:, None] - X, scale=scale * np.array([w, 0.5])).prod(axis=2)
 
-        held_out = (bumps(1) * others).sum(axis=1) / 299
+        held_out = (kernels(1) * others).sum(axis=1) / 299
         if rule == "likelihood-cv":
             return -np.log(held_out).mean()
-        return bumps(np.sqrt(2)).mean() - 2 * held_out.mean()
+        return kernels(np.sqrt(2)).mean() - 2 * held_out.mean()
 
     best = min(np.geomspace(0.1, 1, 48), key=loss)
     assert KernelDensity(bandwidth=rule).fit(X).bandwidth_ == pytest.approx([best, 0.5], rel=0.03)

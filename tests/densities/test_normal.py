@@ -24,7 +24,8 @@ def test_agrees_with_scipy(form, ddof, shrinkage):
     forms = {"diagonal": np.diag(np.diag(full)), "spherical": np.trace(full) / 3 * np.eye(3)}
     covariance = forms.get(form, full)
     covariance = (1 - shrinkage) * covariance + shrinkage * np.diag(np.diag(covariance))
-    density, queries = NormalDensity(form, ddof, shrinkage).fit(X), np.r_[X, 1e4 * X]
+    density = NormalDensity(form, ddof, shrinkage).fit(X)
+    queries = np.r_[X, 1e4 * X]
     assert_allclose(density.mean_, X.mean(axis=0))
     assert_allclose(density.covariance_, covariance)
     expected = multivariate_normal(X.mean(axis=0), covariance).logpdf(queries)
@@ -79,7 +80,8 @@ def test_in_784_dimensions():
 
 @pytest.mark.parametrize("form", ["diagonal", "spherical"])
 def test_a_diagonal_covariance_takes_no_square_matrix(form):
-    wide, y = np.random.default_rng(0).normal(size=(12, 3000)), np.arange(12) % 3
+    wide = np.random.default_rng(0).normal(size=(12, 3000))
+    y = np.arange(12) % 3
     tracemalloc.start()
     try:
         BayesClassifier(NormalDensity(form, shrinkage=0.1)).fit(wide, y).sample(3, 0)
@@ -91,7 +93,8 @@ def test_a_diagonal_covariance_takes_no_square_matrix(form):
 
 
 def test_a_shared_covariance_is_kept_once():
-    samples, y = np.random.default_rng(0).normal(size=(200, 100)), np.arange(200) % 20
+    samples = np.random.default_rng(0).normal(size=(200, 100))
+    y = np.arange(200) % 20
     saved = pickle.dumps(BayesClassifier(NormalDensity("shared")).fit(samples, y))
     assert len(saved) < 3 * 100**2 * 8  # Σ and its factor
 
@@ -100,7 +103,8 @@ def test_a_shared_covariance_is_kept_once():
 def test_an_outlier_in_one_feature_leaves_the_others_exact(far):
     wild = X.copy()
     wild[0, 0] = far
-    mean, s = wild.mean(axis=0), wild.std(axis=0)
+    mean = wild.mean(axis=0)
+    s = wild.std(axis=0)
     standard = multivariate_normal(cov=np.corrcoef(wild.T)).logpdf((wild - mean) / s)
     assert_allclose(NormalDensity().fit(wild).logpdf(wild), standard - np.log(s).sum(), atol=1e-8)
 
@@ -127,7 +131,7 @@ def test_alone_a_singular_covariance_is_refused(samples, message):
 
 
 @pytest.mark.parametrize("flat", [[5, 5, 5], [0, 1e-170, 0], [0, 1e-158, 0]])
-def test_a_singular_class_gets_a_floor_and_a_warning(flat):
+def test_a_singular_class_gets_a_ridge_and_a_warning(flat):
     x = np.array([*flat, 1, 2, 9.0])
     with pytest.warns(UserWarning, match="class 'a'.*shrinkage"):
         model = BayesClassifier(NormalDensity()).fit(x, list("aaabbb"))
@@ -135,7 +139,7 @@ def test_a_singular_class_gets_a_floor_and_a_warning(flat):
     assert_array_equal(model.predict(x), list("aaabbb"))
 
 
-def test_floored_classes_on_the_digits_agree_with_scipy():
+def test_singular_classes_on_the_digits_agree_with_scipy():
     X, y = datasets.digits()
     with pytest.warns(UserWarning, match="singular"):
         found = BayesClassifier(NormalDensity("diagonal")).fit(X, y).log_likelihoods(X[:50])
@@ -162,3 +166,45 @@ def test_an_outlier_in_every_feature_agrees_with_a_qr_factoring(far):
     log_peak = -np.log(np.abs(np.diag(r))).sum() - 1.5 * np.log(2 * np.pi)
     expected = log_peak - 200 * (q**2).sum(axis=1) / 2
     assert_allclose(NormalDensity().fit(X).logpdf(X), expected, rtol=0, atol=1e-7)
+
+
+@pytest.mark.parametrize("far", [9_999_999, -1e10, 1e30])
+@pytest.mark.parametrize("rows", [[7], range(7, 600, 5)], ids=["one", "many"])
+@pytest.mark.parametrize("form", ["full", "shared"])
+def test_an_outlier_that_hides_the_covariance_is_refused_by_its_row(form, rows, far):
+    y = np.arange(600) % 2
+    wild = np.random.default_rng(0).normal(y[:, None], 0.2, (600, 3))
+    wild[rows] = far
+    wild[7] *= 1.5
+    for model in NormalDensity(form), BayesClassifier(NormalDensity(form)):
+        with pytest.raises(ValueError, match=r"row 7, column 0.*drop that row"):
+            model.fit(wild, y)
+
+
+def test_a_milder_outlier_leaves_a_shared_covariance_exact():
+    y = np.arange(600) % 2
+    wild = np.random.default_rng(0).normal(y[:, None], 0.2, (600, 3))
+    wild[0] = 999_999
+    deviations = wild - np.array([wild[y == k].mean(axis=0) for k in (0, 1)])[y]
+    squares = 600 * (np.linalg.qr(deviations).Q ** 2).sum(axis=1)
+    second = BayesClassifier(NormalDensity("shared")).fit(wild, y).densities_[1]
+    assert_allclose(second.mahalanobis(wild[1::2]) ** 2, squares[1::2], rtol=1e-6)
+
+
+def test_an_outlier_in_another_class_does_not_widen_a_singular_one():
+    x = np.array([5, 5, 5, 1, 2, 3, 4, 9_999_999])
+    with pytest.warns(UserWarning, match="singular"):
+        model = BayesClassifier(NormalDensity()).fit(x, list("aaabbbbb"))
+    assert model.densities_[0].covariance_ <= 1e-4
+    assert_array_equal(model.predict([5, 4]), ["a", "b"])
+
+
+@pytest.mark.parametrize("n", [1, 700])
+@pytest.mark.parametrize("form", ["full", "shared", "diagonal"])
+def test_many_classes_together_equal_each_alone(form, n):
+    rng = np.random.default_rng(0)
+    y = np.arange(2400) % 400
+    samples = np.c_[rng.normal(size=(2400, 2)) + y[:, None], np.ones(2400)]
+    model = BayesClassifier(NormalDensity(form)).fit(samples, y)
+    expected = np.transpose([p.logpdf(samples[:n]) for p in model.densities_])
+    assert_allclose(model.log_likelihoods(samples[:n]), expected, rtol=1e-10)

@@ -13,10 +13,10 @@ from .rounding import FloatArray
 
 @dataclass(frozen=True)
 class Kernel:
-    """A bump's shape, and what is known about it in D dimensions."""
+    """A kernel's shape, and what is known about it in D dimensions."""
 
     log_shape: Callable[[FloatArray, FloatArray], FloatArray]
-    """The bump's log height at u, shape (..., D), given the rounding allowance at its edge."""
+    """The kernel's log height at u, shape (..., D), given the rounding allowance at its edge."""
     log_volume: Callable[[int], float]
     variance: Callable[[int], float]
     """The variance along one axis."""
@@ -25,19 +25,19 @@ class Kernel:
     tail: Callable[[FloatArray], FloatArray]
     """In one dimension, the mass beyond u: below it if u < 0, and else above it."""
     reach: float = np.inf
-    """The bump is zero where the `norm` of u exceeds this."""
+    """The kernel is zero where the `norm` of u exceeds this."""
     norm: float = 2
     flat: bool = False
     gaussian: bool = False
     product: bool = False
-    """Whether the bump is the product of its own one-dimensional form over the features."""
+    """Whether the kernel is the product of its own one-dimensional form over the features."""
     log_marginal: Callable[[FloatArray, FloatArray, int], FloatArray] | None = None
-    """For any other bump, `log_shape` with m more features integrated out. It is 0 at u = 0."""
+    """For any other kernel, `log_shape` with m more features integrated out. It is 0 at u = 0."""
     far: Callable[[], float] | None = None
-    """For a bump of infinite reach, how far it goes along an axis before it is negligible."""
+    """For a kernel of infinite reach, how far it goes along an axis before it is negligible."""
 
     def span(self) -> float:
-        """Return how far the bump goes along an axis."""
+        """Return how far the kernel goes along an axis."""
         return self.far() if self.far else self.reach
 
     def marginal(self, m: int) -> "Kernel":
@@ -78,7 +78,9 @@ def log_cone_marginal(log_s: FloatArray, m: int) -> FloatArray:
     A cone is a stack of balls, so the height is (m + 1) ∫ (t² − r²)^(m/2) dt from r to 1. That is
     a hypergeometric function. SciPy's fails for a large m, where its power series is short.
     """
-    s, c, k = np.exp(log_s), m / 2 + 2, np.arange(60)
+    s = np.exp(log_s)
+    c = m / 2 + 2
+    k = np.arange(60)
     series = hyp2f1(0.5, 1, c, s) if c < 20 else polyval(s, poch(0.5, k) / poch(c, k))
     return (c - 1) * log_s + np.log(series * (m + 1) / (m + 2))
 
