@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from importlib.util import decode_source
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,7 +13,7 @@ from .files import write_all
 from .grading.archives import check_zip_limits, entries_of
 from .grading.limits import Refused
 from .sheets.rendering import Form, render
-from .sheets.sources import files_named_in, modules_in, source_files
+from .sheets.sources import files_named_in, modules_in, source_files, source_text
 from .sheets.validation import validate, validate_names
 
 
@@ -47,18 +46,17 @@ def files_of(course: Course, wanted: Iterable[Path]) -> dict[str, bytes]:
         if path.suffix == ".ipynb":
             files += [path, *companions(cell_sources(path.read_bytes(), path), path.parent)]
         else:
-            code = [decode_source(file.read_bytes()) for file in source_files(path)]
-            files += [path, *companions(code, path.parent)]
+            files += [path, *companions([source_text(path)], path.parent)]
     return {file.relative_to(course.folder).as_posix(): file.read_bytes() for file in files}
 
 
 def companions(texts: Iterable[str], folder: Path) -> list[Path]:
     """Return the modules, data and pictures in the folder that these cells or files use."""
-    files: list[Path] = []
-    for text in texts:
-        files += [file for module in modules_in(text, folder) for file in source_files(module)]
-        files += [file for file in files_named_in(text, folder) if file.suffix != ".ipynb"]
-    return list(dict.fromkeys(files))
+    texts = list(texts)
+    modules = [f for text in texts for m in modules_in(text, folder) for f in source_files(m)]
+    texts += map(source_text, modules)
+    named = [f for text in texts for f in files_named_in(text, folder) if f.suffix != ".ipynb"]
+    return list(dict.fromkeys([*modules, *named]))
 
 
 def cell_sources(notebook: bytes, path: Path) -> list[str]:

@@ -5,10 +5,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import quote
 
 from crowleylib.checks.course import MATERIAL, Course, is_built_in, number_of
 
 from .courses import cell_sources, companions
+from .links import relinked_notebook, with_address
 from .sheets.rendering import Form, render
 
 _TERMS = MATERIAL / "notebooks" / "terms.ipynb"
@@ -55,8 +57,23 @@ class Handout:
     def notebook(self, name: str) -> bytes:
         path = self.sources[name]
         if name.startswith("notebooks/"):
-            return path.read_bytes()
-        return render(self.course.sheet(path), Form(solved=name.startswith("solutions/")))
+            content = path.read_bytes()
+        else:
+            content = render(self.course.sheet(path), Form(solved=name.startswith("solutions/")))
+        if is_built_in(path):
+            return content
+        return relinked_notebook(content, self._in_the_course(path), self._to_the_workbook)
+
+    def _to_the_workbook(self, link: re.Match, target: str, heading: str) -> str:
+        """A teacher's lessons and sheets lie side by side, but go into different folders."""
+        for name, path in self.sources.items():
+            if not is_built_in(path) and self._in_the_course(path) == target:
+                anchor = "".join(link["target"].partition("#")[1:])
+                return with_address(link, quote(f"../{name}") + anchor)
+        return link[0]
+
+    def _in_the_course(self, path: Path) -> str:
+        return path.relative_to(self.course.folder.resolve()).as_posix()
 
     def used_by(self, name: str) -> dict[str, bytes]:
         """Return the data, pictures and modules that a teacher's notebook needs beside it."""

@@ -4,10 +4,13 @@ import json
 import posixpath
 import re
 from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from .handout import Handout
 from .notebook_files import saved
+
+if TYPE_CHECKING:
+    from .handout import Handout
 
 _CODE_OR_LINK = re.compile(
     r"(?P<ticks>`+).+?(?P=ticks)"
@@ -16,8 +19,14 @@ _CODE_OR_LINK = re.compile(
     re.S,
 )
 
+Rewrite = Callable[[re.Match, str, str], str]
 
-def relinked(markdown: str, name: str, rewrite: Callable[[re.Match, str, str], str]) -> str:
+
+def with_address(link: re.Match, address: str) -> str:
+    return f"{link[0][: link.start('target') - link.start()]}{address})"
+
+
+def relinked(markdown: str, name: str, rewrite: Rewrite) -> str:
     """Replace each link in the file `name` by rewrite(link, target file, heading)."""
 
     def replace(link: re.Match) -> str:
@@ -30,7 +39,7 @@ def relinked(markdown: str, name: str, rewrite: Callable[[re.Match, str, str], s
     return _CODE_OR_LINK.sub(replace, markdown)
 
 
-def unlinked(text: str, target: str, handout: Handout) -> str:
+def unlinked(text: str, target: str, handout: "Handout") -> str:
     """Return a link's text, with the reason that its notebook is not there."""
     if target in handout.sources:
         return f"{text} (handed out in week {handout.week_of(handout.sources[target])})"
@@ -38,7 +47,7 @@ def unlinked(text: str, target: str, handout: Handout) -> str:
 
 
 def without_dead_links(
-    content: bytes, name: str, present: Collection[str], handout: Handout
+    content: bytes, name: str, present: Collection[str], handout: "Handout"
 ) -> bytes:
     """Return the notebook, with links only to the notebooks that are `present`."""
 
@@ -46,6 +55,11 @@ def without_dead_links(
         is_dead = target.endswith(".ipynb") and target not in present
         return unlinked(link["text"], target, handout) if is_dead else link[0]
 
+    return relinked_notebook(content, name, rewrite)
+
+
+def relinked_notebook(content: bytes, name: str, rewrite: Rewrite) -> bytes:
+    """Return the notebook with each link rewritten, or the same bytes if none changes."""
     notebook = json.loads(content)
     changed = False
     for cell in notebook["cells"]:

@@ -47,7 +47,7 @@ def sheet(checks: Path, out: Path | None, overwrite: bool, self_check: bool) -> 
 
     from ..files import write_whole
     from ..sheets.examples import self_check_cells
-    from ..sheets.private import load_private, with_private
+    from ..sheets.private import load_private, shown_data, with_private
     from ..sheets.rendering import Form, render
 
     exercises = load_private(checks)
@@ -57,6 +57,8 @@ def sheet(checks: Path, out: Path | None, overwrite: bool, self_check: bool) -> 
     cells, without = self_check_cells(exercises) if self_check else ({}, [])
     write_whole(out, render(exercises, Form(checked=False, self_checks=cells)))
     click.echo(f"Wrote {out}: {len(exercises)} exercise(s), without solutions, mistakes or hints.")
+    if data := shown_data(exercises):
+        click.echo(f"Hand out {', '.join(data)} with it. Grading supplies that to every student.")
     if self_check:
         click.echo(f"{len(cells)} of them have a self-check. Only an @exercise function can.")
     for name in without:

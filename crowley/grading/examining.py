@@ -1,6 +1,7 @@
 """Turn the answers of one running notebook into marks."""
 
 import pickle
+import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,7 +12,7 @@ import cloudpickle
 import numpy as np
 
 from crowleylib.checks.attempt import well_formed
-from crowleylib.checks.exercise import ByHand, Exercise, Function, Written
+from crowleylib.checks.exercise import ByHand, Exercise, Function, Plot, Written
 from crowleylib.checks.judging import Status, Verdict, judge
 from crowleylib.checks.sheet import Sheet
 from crowleylib.checks.slips.finding import with_finding, worth_searching
@@ -23,11 +24,12 @@ from .notebooks import names_in
 from .results import Listing, Mark, added
 from .selection import Selection
 from .session import STOPPED, Session
-from .stray_text import stray_text
+from .stray_text import Strays
 
 judging = threading.Lock()  # judging and parsing change the warning filters, which threads share
 # In a text, Python reads the start of \alpha, \frac or \theta as a control character.
 _AS_TYPED = {ord(c): rf"\{letter}" for c, letter in zip("\a\b\f\r\t\v", "abfrtv", strict=True)}
+_POINTER_WORDS = 8
 _SETTLED = (Status.RIGHT, Status.AWAITING, Status.NOT_ATTEMPTED)
 
 
@@ -69,14 +71,16 @@ class Examiner:
             for exercise in sheet:
                 judged = self._best_try(exercise, helpers={})
                 if judged.verdict.status is Status.NOT_ATTEMPTED:
-                    judged = (
-                        self._astray(exercise, sheet, judged) or self._failed(exercise) or judged
-                    )
+                    judged = self._misspelt(exercise, judged) or self._failed(exercise) or judged
+                if isinstance(exercise, ByHand):
+                    judged = self._astray(exercise, sheet, judged.verdict) or judged
                 self._judged[exercise] = judged
         for sheet in sheets:
-            functions = [exercise for exercise in sheet if isinstance(exercise, Function)]
+            # An exercise that the course leaves out may still be called by one that counts.
+            functions = [s.exercise for s in sheet.sections if isinstance(s.exercise, Function)]
             for place, function in enumerate(functions):
-                self._charge_once(function, functions[:place], sheet)
+                if function in self._judged:
+                    self._charge_once(function, functions[:place], sheet)
 
     def mark(self, exercise: Exercise) -> Mark:
         """Return a settled exercise's mark, with the student's code and its faulty line."""
@@ -149,19 +153,33 @@ class Examiner:
             near=outcomes[0].get("near", "") if outcomes else "",
         )
 
-    def _astray(self, exercise: Exercise, sheet: Sheet, missing: _Judged) -> _Judged | None:
-        """Return a text or a plot that is not under its name, so that the teacher still sees it."""
+    def _misspelt(self, exercise: Exercise, missing: _Judged) -> _Judged | None:
+        """Return a text or a plot under a similar name, so that the teacher still sees it."""
         if isinstance(exercise, ByHand) and missing.near:
             judged = self._best_try(exercise, helpers={}, name=missing.near)
             if judged.verdict.status is Status.AWAITING:
                 return replace(judged, found_in=f"under the name {missing.near}")
-        if isinstance(exercise, Written) and not self._failed(exercise):
-            with judging:
-                text = stray_text(exercise.name, self._session.notebook, sheet)
-            if text:
-                judged = self._judge(exercise, [{"value": text}])
-                return replace(judged, found_in="in Markdown or a comment")
         return None
+
+    def _astray(self, exercise: ByHand, sheet: Sheet, verdict: Verdict) -> _Judged | None:
+        """Return what stands in the notebook for an answer that is missing, or says "See below"."""
+        missing = verdict.status is Status.NOT_ATTEMPTED
+        points_on = 0 < len(verdict.text.split()) <= _POINTER_WORDS
+        if not (missing or points_on):
+            return None
+        with judging:
+            handed_out = self._selection.handed_out(sheet.name)
+            strays = Strays(self._session.notebook.all_cells, handed_out, {e.name for e in sheet})
+            if isinstance(exercise, Plot):
+                text = strays.drawing_near(exercise.name)
+            else:
+                text = strays.text_near(exercise.name)
+            if isinstance(exercise, Written) and missing:
+                text = text or strays.text_anywhere()
+        if len(text.split()) <= len(verdict.text.split()):
+            return None
+        message = "This is not where the answer belongs. Your teacher will look at it."
+        return _Judged(Verdict(Status.AWAITING, message, text=text), found_in="outside the answer")
 
     def _failed(self, exercise: Exercise) -> _Judged | None:
         """Return what happened to the cell that was to define the answer, if anything did."""
@@ -178,7 +196,8 @@ class Examiner:
         judged = self._judged[caller]
         if judged.verdict.status in _SETTLED:
             return
-        called = {listing.name for listing in self._code(caller, with_other_answers=True)}
+        code = "\n".join(listing.text for listing in self._code(caller, with_other_answers=True))
+        called = set(re.findall(r"\w+", code))
         wrong = [e for e in earlier if e.name in called and not self._is_right(e)]
         helpers = {}
         for helper in wrong:
@@ -200,7 +219,7 @@ class Examiner:
         self._judged[caller] = judged
 
     def _is_right(self, exercise: Exercise) -> bool:
-        return self._judged[exercise].verdict.status is Status.RIGHT
+        return exercise in self._judged and self._judged[exercise].verdict.status is Status.RIGHT
 
     def _points(self, exercise: Exercise, judged: _Judged) -> float:
         return judged.verdict.points(exercise, partial=self._partial)

@@ -81,7 +81,9 @@ def finished_run(path: Path) -> Iterator[FinishedRun]:
 def final_grades(path: Path) -> tuple[list[FinalGrade], Outline]:
     """Return the grades of the folder's last run, and its sheets."""
     with finished_run(path) as run:
-        run.folder.remember(run.review)  # so that a row which went out cannot vanish unnoticed
+        if run.review.marked != run.folder.run.get("marked", {}):  # by-hand.csv has been edited
+            run.folder.try_writing()
+            run.write()
         return [final_grade(result, run.outline) for result in run.results()], run.outline
 
 

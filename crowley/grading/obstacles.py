@@ -21,6 +21,11 @@ _CAUSE_OF_ERROR = {
 
 def cause_of(error: str, message: str) -> Cause | None:
     """Return the kind of obstacle that an exception shows, if it shows one."""
+    if (error, message) == (
+        "EOFError",
+        "",
+    ):  # the server of a multiprocessing.Manager got no socket
+        return Cause.CONFINEMENT
     if error != "OSError":
         return _CAUSE_OF_ERROR.get(error)
     # NumPy reports a short write in its own words.
@@ -75,7 +80,7 @@ def _wording(cause: Cause, limit: float) -> tuple[str, str]:
         ),
         Cause.DISK: ("a full disk", "make room in the temporary folder, and use --resume"),
         Cause.CONFINEMENT: (
-            "the network or a file outside the submission, which students' code may not reach",
+            "a socket, or a file outside the submission, which students' code may not open",
             "add what it needs to the submission and use --resume, or mark it in by-hand.csv",
         ),
     }[cause]

@@ -75,17 +75,20 @@ class Review:
 
 
 def answer_digests(mark: Mark | None) -> list[str]:
-    """Return a hash of an answer, and one of all that goes with it. An older folder has the first.
+    """Return a hash of an answer, and one of all that goes with it, such as its maximum.
 
-    They are "" for an answer that was stored without its code, as by release 0.1.0.
+    An older folder has only the first. They are "" for an answer that was stored without its
+    code, as by release 0.1.0.
     """
-    if mark is None or mark.status == Status.NOT_ATTEMPTED:
-        return [digest(), digest()]
+    if mark is None:
+        return [digest(), ""]
+    if mark.status == Status.NOT_ATTEMPTED:
+        return [digest(), digest(mark.max_points)]
     if not (mark.text or mark.code):
         return ["", ""]
     versions = [mark, *mark.other_versions]
     shown = [v.text or v.picture or [listing.text for listing in v.code] for v in versions]
-    return [digest(mark.status, mark.text or mark.code[0].text), digest(*shown)]
+    return [digest(mark.status, mark.text or mark.code[0].text), digest(mark.max_points, *shown)]
 
 
 def _on_paper(result: Result, questions: list[Question]) -> SheetResult:

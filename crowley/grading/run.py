@@ -77,8 +77,8 @@ def _since_the_last_run(
         yield f"The checker gave fewer points than in the last run: {listed(changes)}."
     if unused := run.review.by_hand.unused_rows(students, run.outline):
         yield (
-            f"These rows of {BY_HAND} are kept but not used, since their student or sheet is not "
-            f"in this run: {listed(unused)}."
+            f"These rows of {BY_HAND} are kept but not used, since their student or exercise is "
+            f"not in this run: {listed(unused)}."
         )
 
 

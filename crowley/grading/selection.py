@@ -1,6 +1,7 @@
 """Which sheets a run knows, and which of them it grades."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -8,9 +9,11 @@ from typing import Any, Self
 from crowleylib.checks.catalogue import Sheets
 from crowleylib.checks.course import MATERIAL, Course, is_built_in, named
 
+from ..courses import cell_sources
 from ..handout import Handout, require_week
 from ..sheets.examples import without_examples
-from ..sheets.private import load_private, with_private
+from ..sheets.private import load_private, shown_data, with_private
+from ..sheets.rendering import Form, cells_to_hand_out
 from ..sheets.validation import cases_for, validate_seed
 
 
@@ -65,8 +68,19 @@ class Selection:
     def provided(self, sheet: str) -> dict[str, bytes]:
         """Return the files that were handed out beside a sheet, and need not be handed in."""
         if sheet in self.private:
-            return {}
+            return {name: file.read_bytes() for name, file in shown_data(self.known[sheet]).items()}
         return Handout(self.course).used_by(f"exercises/{sheet}.ipynb")
+
+    def handed_out(self, name: str) -> str:
+        """Return a blank sheet's text, with any that the teacher added to a private notebook."""
+        sheet = self.known[name]
+        forms = Form(), Form(checked=False)
+        texts = [cell.source for form in forms for cell in cells_to_hand_out(sheet, form)]
+        notebook = sheet.path.with_suffix(".ipynb")
+        if name in self.private:
+            with suppress(OSError, ValueError):
+                texts += cell_sources(notebook.read_bytes(), notebook)
+        return "\n".join(texts)
 
 
 def _sheet_called(name: str, paths: Sequence[Path]) -> str:

@@ -1,67 +1,103 @@
-"""Find a written answer that a student typed outside its variable: in Markdown, or as a comment."""
+"""Find an answer for the teacher that a student typed outside its variable or function."""
 
+import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 
-from crowleylib.checks.sheet import Sheet
+from .listings import parsed
+from .notebooks import Cell, names_in
 
-from ..sheets.rendering import Form, cells_to_hand_out
-from .notebooks import Cell, Notebook, names_in
+_NEAR_WORDS = 3
+_FAR_WORDS = 8
+"""Far from its task, a shorter text is more likely a name or a note than an answer."""
+_DRAWS = re.compile(r"\b(plt|plots|ax|axes|fig)\b")
 
-_FEWEST_WORDS = 3
 
+@dataclass(frozen=True)
+class Strays:
+    """What a notebook has beyond the sheet that was handed out."""
 
-def stray_text(name: str, notebook: Notebook, sheet: Sheet) -> str:
-    """Return the lines near this exercise that the sheet did not have when it was handed out."""
-    forms = Form(), Form(checked=False)
-    handed_out = "\n".join(cell.source for form in forms for cell in cells_to_hand_out(sheet, form))
-    words = f" {_words(handed_out)} "
-    lines = [_words(line) for line in handed_out.split("\n")]
+    cells: Sequence[Cell]
+    handed_out: str
+    exercises: set[str]
 
-    def is_own(line: str) -> bool:
+    def text_near(self, name: str) -> str:
+        """Return the student's Markdown, comments and texts at this exercise."""
+        lines = (line for cell in self._around(name) for line in _prose(cell))
+        text = self._own(lines)
+        return text if _length(text) >= _NEAR_WORDS else ""
+
+    def text_anywhere(self) -> str:
+        """Return the student's longer Markdown cells."""
+        texts = (self._own(c.source.split("\n")) for c in self.cells if not c.is_code)
+        return "\n\n".join(text for text in texts if _length(text) >= _FAR_WORDS)
+
+    def drawing_near(self, name: str) -> str:
+        """Return the student's code at this exercise, if it draws something."""
+        cells = filter(lambda cell: cell.is_code, self._around(name))
+        code = self._own(line for cell in cells for line in cell.source.split("\n"))
+        return code if _DRAWS.search(code) else ""
+
+    def _own(self, lines: Iterable[str]) -> str:
+        return "\n".join(filter(self._is_own, lines)).strip()
+
+    def _is_own(self, line: str) -> bool:
         """The sheet's text may have been wrapped again, or worded a little otherwise."""
         typed = _words(line)
-        return f" {typed} " not in words and not get_close_matches(typed[:500], lines, 1, 0.85)
+        if not typed or f" {typed} " in self._all_words:
+            return False
+        return not get_close_matches(typed[:500], self._lines, 1, 0.85)
 
-    others = {exercise.name for exercise in sheet} - {name}
-    own = [
-        line for cell in _around(name, notebook, others) for line in _prose(cell) if is_own(line)
-    ]
-    text = "\n".join(own).strip()
-    return text if len(text.split()) >= _FEWEST_WORDS or len(text) >= 20 else ""
+    @cached_property
+    def _lines(self) -> list[str]:
+        return list(map(_words, self.handed_out.split("\n")))
+
+    @cached_property
+    def _all_words(self) -> str:
+        return f" {_words(self.handed_out)} "
+
+    def _around(self, name: str) -> Sequence[Cell]:
+        """Return the cells from the exercise's heading to the next one."""
+        cells = self.cells
+        home = next((i for i, cell in enumerate(cells) if name in names_in(cell.source)), None)
+        if home is None:
+            return []
+        start = end = home
+        while start > 0 and not (
+            self._is_heading(cells[start]) or self._answers_another(cells[start - 1], name)
+        ):
+            start -= 1
+        while end + 1 < len(cells) and not (
+            self._is_heading(cells[end + 1]) or self._answers_another(cells[end + 1], name)
+        ):
+            end += 1
+        return cells[start : end + 1]
+
+    def _is_heading(self, cell: Cell) -> bool:
+        first_line = cell.source.partition("\n")[0]
+        return not cell.is_code and first_line.startswith("## ") and not self._is_own(first_line)
+
+    def _answers_another(self, cell: Cell, name: str) -> bool:
+        return bool(names_in(cell.source) & self.exercises - {name})
 
 
-def _around(name: str, notebook: Notebook, others: set[str]) -> list[Cell]:
-    """Return the cells from the exercise's heading to the next one, or all if it has none."""
-    cells = list(notebook.all_cells)
-    home = next((i for i, cell in enumerate(cells) if name in names_in(cell.source)), None)
-    if home is None:
-        return cells
-
-    def is_heading(cell: Cell) -> bool:
-        return not cell.is_code and re.match(r"## (\d+\.|Your score)", cell.source) is not None
-
-    def is_other_answer(cell: Cell) -> bool:
-        return bool(others & names_in(cell.source))
-
-    start = end = home
-    while start > 0 and not is_heading(cells[start]) and not is_other_answer(cells[start - 1]):
-        start -= 1
-    while end + 1 < len(cells) and not (
-        is_heading(cells[end + 1]) or is_other_answer(cells[end + 1])
-    ):
-        end += 1
-    return cells[start : end + 1]
-
-
-def _prose(cell: Cell) -> Iterator[str]:
-    for line in cell.source.split("\n"):
-        if not cell.is_code:
-            yield line
-        elif comment := re.match(r"\s*#+(.*)", line):
-            yield comment[1].strip()
+def _prose(cell: Cell) -> list[str]:
+    if not cell.is_code:
+        return cell.source.split("\n")
+    nodes = ast.walk(parsed(cell.source) or ast.Pass())
+    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+    comments = re.findall(r"(?:^|\s)#+ *(.*)", cell.source, re.M)
+    sentences = (text for text in texts if len(text.split()) > 1)
+    return [*(line for text in sentences for line in text.split("\n")), *comments]
 
 
 def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.casefold()))
+
+
+def _length(text: str) -> int:
+    """Return the number of words, also for a script that puts no spaces between them."""
+    return max(len(text.split()), len(text) // 7)

@@ -1,5 +1,6 @@
 """A teacher's private sheets, which are graded beside a course but are no part of it."""
 
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from crowleylib.checks.catalogue import Sheets
 from crowleylib.checks.loading import helpers_importable, load_sheet
 from crowleylib.checks.sheet import Sheet
 
+from .rendering import Form, cells_to_hand_out
+from .sources import files_named_in
 from .validation import validate, validate_names
 
 
@@ -18,6 +21,22 @@ def load_private(path: Path) -> Sheet:
     with helpers_importable(path):  # a function may import one when it is first called
         validate(sheet)
     return sheet
+
+
+def shown_data(sheet: Sheet) -> dict[str, Path]:
+    """Return the data files that the students' own cells name, by their paths from the sheet.
+
+    Only whole names count, since a module or a folder may hold answers too.
+    """
+    cells = cells_to_hand_out(sheet, Form(checked=False))
+    code = "\n".join(cell.source for cell in cells if not cell.markdown)
+    folder = sheet.path.resolve().parent
+    files = {f.relative_to(folder).as_posix(): f for f in files_named_in(code, folder)}
+    return {
+        name: file
+        for name, file in files.items()
+        if file.suffix != ".py" and re.search(rf"""["'](\./)?{re.escape(name)}["']""", code)
+    }
 
 
 def with_private(public: Sheets, private: Sequence[Sheet], needed: Collection[str] = ()) -> Sheets:

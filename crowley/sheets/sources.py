@@ -18,9 +18,15 @@ def source_files(path: Path) -> list[Path]:
     """Return the file, then the modules beside it that it imports, directly or not."""
     files = [path]
     for file in files:  # grows
-        code = decode_source(file.read_bytes())
-        files += [module for module in modules_in(code, path.parent) if module not in files]
+        files += [m for m in modules_in(source_text(file), path.parent) if m not in files]
     return files
+
+
+def source_text(path: Path) -> str:
+    try:
+        return decode_source(path.read_bytes())
+    except (UnicodeDecodeError, SyntaxError) as error:
+        raise ValueError(f"{path} is not in UTF-8, as Python needs. Save it as UTF-8.") from error
 
 
 def modules_in(code: str, folder: Path) -> list[Path]:

@@ -18,6 +18,7 @@ from ..grading.submissions import one_submission
 from ..grading.tables import max_total
 from ..handout import Handout
 from .record import handout_of
+from .versions import PENDING
 
 _MEND = "to mend"
 _IMPROVE = "to improve"
@@ -59,6 +60,8 @@ def progress_lines(folder: Path, timeout: float, jobs: int) -> Iterator[str]:
                 yield from (f"        {line}" for line in mark.detail.splitlines()[:3])
     yield f"{'Total':{width}}  {result.points:g} of {max_total(due)}"
     yield from (f"Note: {note}" for note in [*result.faults, *result.notes])
+    for path in sorted(folder.glob(f"{PENDING}/exercises/*.ipynb")):
+        yield f"Note: {path.name} has a newer version in {PENDING}/, which may have other tasks."
     yield ""
     yield _next_step(result, folder, len(due)) or _finished(result, handout)
 

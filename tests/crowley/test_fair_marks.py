@@ -71,6 +71,11 @@ def exam(tmp_path_factory, lay_out, crowley):
     top = lay_out(tmp_path_factory.mktemp("exam"), {"exam.py": EXAM})
     crowley("sheet", top / "exam.py")
     blank = (top / "exam.ipynb").read_text("utf-8")
+    blank = blank.replace(
+        "Draw a line.", "Draw a line. Take good care over it, and hand in by Friday."
+    )
+    blank = blank.replace("Why are there", "Use five sentences at most.\\n\\nWhy are there")
+    lay_out(top, {"exam.ipynb": blank})
     stub = 'why_so_many = r"""..."""'
     files = {
         "blank/a.ipynb": blank,
@@ -81,6 +86,13 @@ def exam(tmp_path_factory, lay_out, crowley):
         "misspelt/a.ipynb": notebook(
             RIGHT, f"why_somany = {TEXT!r}", PLOT.replace("e_plot", "eplot")
         ),
+        "same line/a.ipynb": notebook(RIGHT, f"{stub}  # {TEXT}"),
+        "heading/a.ipynb": notebook(RIGHT, stub, f"> ## 4. My answer\n{TEXT}"),
+        "at the end/a.ipynb": notebook(stub, RIGHT, "> My name is Ada Li.", f"> {TEXT}"),
+        "overwritten/a.ipynb": notebook(RIGHT, f"why_so_many = {TEXT!r}", stub),
+        "printed/a.ipynb": notebook(RIGHT, stub, f"print({TEXT!r})"),
+        "see below/a.ipynb": notebook(RIGHT, "why_so_many = 'See below.'", f"> {TEXT}"),
+        "outside/a.ipynb": notebook(RIGHT, "def line_plot(): ...", "fig = 'Stands for a drawing'"),
         "two files/draft.ipynb": notebook(RIGHT, "why_so_many = 'To do'"),
         "two files/final.ipynb": notebook(RIGHT, f"why_so_many = {TEXT!r}"),
         "reused/a.ipynb": notebook(
@@ -111,7 +123,21 @@ def copy(exam, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "student", ["in the task", "markdown", "converted", "comment", "misspelt", "two files"]
+    "student",
+    [
+        "in the task",
+        "markdown",
+        "converted",
+        "comment",
+        "misspelt",
+        "two files",
+        "same line",
+        "heading",
+        "at the end",
+        "overwritten",
+        "printed",
+        "see below",
+    ],
 )
 def test_a_written_answer_reaches_the_teacher(exam, student):
     shown = page(exam, "answers/why*").find(attrs={"data-student": student}).get_text()
@@ -122,6 +148,7 @@ def test_a_written_answer_reaches_the_teacher(exam, student):
 
 def test_a_misspelt_plot_reaches_the_teacher_and_a_blank_sheet_does_not(exam):
     assert page(exam, "answers/line*").find(attrs={"data-student": "misspelt"}).img
+    assert "a drawing" in page(exam, "answers/line*").find(attrs={"data-student": "outside"}).text
     assert finals(exam)["blank"].total == 0
 
 
@@ -191,6 +218,18 @@ def test_a_figure_that_changes_through_a_helper_is_held(copy, lay_out):
     assert finals(copy)["plotter"].status.startswith("held; marked by hand before")
 
 
+def test_a_mark_is_held_when_its_maximum_changes(copy, lay_out, rows):
+    lay_out(copy, {"out/by-hand.csv": "student,exercise,points\nprinted,why_so_many,2"})
+    assert finals(copy)["printed"].total == 5
+    assert rows(copy / "out/grades.csv")["printed"]["total"] == "5"
+    for student in (copy / "in").iterdir():
+        if student.name != "printed":
+            shutil.rmtree(student)
+    lay_out(copy, {"exam.py": EXAM.replace("points=2", "points=8")})
+    grade(copy)
+    assert finals(copy)["printed"].status.startswith("held; marked by hand before")
+
+
 def test_a_row_that_is_saved_during_a_run_counts_and_a_second_command_is_refused(
     copy, monkeypatch, rows, crowley
 ):
@@ -212,12 +251,15 @@ def test_on_a_published_sheet_a_slip_costs_once_and_the_solution_is_held(tmp_pat
     files = {
         "one slip/a.ipynb": sheet().swap(*slip),
         "two slips/a.ipynb": sheet().swap(*slip).swap("np.mean(np.log(", "np.sum(np.log("),
+        "imported/a.ipynb": sheet().last("from mine import gaussian_density"),
+        "imported/mine.py": "def gaussian_density(x, samples, sigma): return x[:, 0] * 0 + 1",
         "copier/mine.ipynb": SOLVED,
     }
     lay_out(tmp_path / "in", files)
     grade(tmp_path)
     found = finals(tmp_path)
     assert [found[name].total for name in ("one slip", "two slips", "copier")] == [7, 4, None]
+    assert found["imported"].total == 7
     assert "with a correct gaussian_density in place of yours" in found["one slip"].feedback
     assert "mine.ipynb seems to be the published solution" in found["copier"].status
     report = page(tmp_path, "report.html").get_text()

@@ -129,6 +129,39 @@ def test_a_link_says_when_its_lesson_comes_and_is_no_new_version_then(mine, book
     assert "[two](02_" in text_of(book / "notebooks/read.ipynb")
 
 
+def test_a_lesson_and_a_sheet_link_to_each_other_and_a_module_brings_its_data(mine, book, lay_out):
+    files = {
+        "risk.py": f"# %% [markdown]\n# [Read](extra.ipynb#A-part)\n{RISK}",
+        "extra.ipynb": notebook(
+            v4.new_markdown_cell("[Do](risk.py)"), v4.new_code_cell("import costs")
+        ),
+        "costs.py": "def load(): return open('data/loss.txt').read()",
+    }
+    update_workbook(book, course=lay_out(mine, files))
+    assert "[Read](../notebooks/extra.ipynb#A-part)" in text_of(book / "exercises/risk.ipynb")
+    assert "[Do](../exercises/risk.ipynb)" in text_of(book / "notebooks/extra.ipynb")
+    assert (book / "notebooks/data/loss.txt").read_text() == "10"
+
+
+def test_a_sheet_in_another_encoding_is_named(mine, book):
+    (mine / "risk.py").write_bytes(f"# Prüfung\n{RISK}".encode("cp1252"))
+    with pytest.raises(ValueError, match=r"mine.risk\.py is not in UTF-8"):
+        update_workbook(book, course=mine)
+
+
+def test_a_wrong_helper_that_is_left_out_costs_nothing(
+    mine, tmp_path, lay_out, sheet, crowley, rows
+):
+    (mine / "course.toml").write_text(PLAN + "gaussian_density = 0")
+    lay_out(
+        tmp_path,
+        {"in/Ada/a.ipynb": sheet().swap("-squared_distances / (2", "-squared_distances / (3")},
+    )
+    crowley("grade", "in", "--out", "out", "--course", mine, "--sheet", "05", cwd=tmp_path)
+    (row,) = rows(tmp_path / "out/grades.csv").values()
+    assert row["total"] == row["max_total"] == "9"
+
+
 def test_check_hint_and_score_follow_the_workbook_and_its_upgrade(mine, book, monkeypatch, capsys):
     update_workbook(book, course=mine, week="1")
     monkeypatch.chdir(book / "exercises")

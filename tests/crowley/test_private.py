@@ -231,6 +231,20 @@ def test_a_reused_exercise_brings_its_task_and_its_mistakes(
     assert "right for D = 1 only" in (tmp_path / "out/report.html").read_text("utf-8")
 
 
+def test_grading_supplies_only_the_data_that_the_students_cells_name(tmp_path, lay_out):
+    source = """# %% [markdown]
+# We test on "data/test.csv".
+# %% active="ipynb"
+# rows = open("data/train.csv"), "data", "exam.py"
+# %%
+"""
+    files = {"data/train.csv": "1", "data/test.csv": "2"}
+    lay_out(tmp_path, {"exam.py": f"{source}{START}Value('x', 1, task='?')", **files})
+    assert "Hand out data/train.csv with it" in make_sheet(tmp_path / "exam.py")[1]
+    selection = Selection.of(built_in_course(), 0, checks=[tmp_path / "exam.py"])
+    assert selection.provided("exam") == {"data/train.csv": b"1"}
+
+
 def test_every_task_reads_the_same_when_it_is_reused():
     for sheet in built_in_course().sheets().values():
         for section in sheet.sections:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
-from crowley.links import relinked, unlinked
+from crowley.links import relinked, unlinked, with_address
 
 from .edition import COPIES, Edition
 
@@ -44,7 +44,7 @@ def _with_addresses(
 ) -> str:
     def rewrite(link: re.Match, target: str, heading: str) -> str:
         if new := address(target, heading):
-            return f"{link[0][: link.start('target') - link.start()]}{new})"
+            return with_address(link, new)
         if target.endswith(".ipynb"):
             return unlinked(link["text"], target, edition.handout)
         return link["text"]

@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import multiprocessing
 import os
 import pwd
 import sys
@@ -9,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import py_landlock
 from py_landlock import AccessFs
@@ -62,6 +63,7 @@ class Landlock(Confinement):
         writable = [box, _SHARED_MEMORY] if self.own_shared_memory else [box]
         rules.add_path_rule(*writable, access=~_DEVICES)
         rules.apply()
+        _fork_by_default()
         restrict_system_calls(rules.abi_version)
         _drop_capabilities()
 
@@ -93,6 +95,15 @@ def _link_packages(folder: Path) -> None:
         (folder / package.name).symlink_to(package)
     sys.path.append(str(folder))
     os.environ["PYTHONPATH"] += f"{os.pathsep}{folder}"
+
+
+def _fork_by_default() -> None:
+    """From Python 3.14, a pool would start a server, which needs a socket.
+
+    `set_start_method` works only once, and that once must be left to the student.
+    """
+    default: Any = multiprocessing.context._default_context  # type: ignore[attr-defined]
+    default._default_context = multiprocessing.get_context("fork")
 
 
 def _drop_capabilities() -> None:
