@@ -49,7 +49,9 @@ def test_init_lab_and_grade_from_a_wheel(tmp_path, lab):
         tmp_path / "copy" / "solutions" / "05_kernel_density.ipynb", tmp_path / "class" / "Ada"
     )
     run(crowley, "grade", "class", "--out", "grades")
-    assert '"Ada",9,9,9,"graded"' in (tmp_path / "grades" / "grades.csv").read_text("utf-8")
+    assert '"Ada",9,9,9,"held; 05_kernel_density.ipynb seems to be the published' in (
+        tmp_path / "grades" / "grades.csv"
+    ).read_text("utf-8")
 
     with lab(crowley) as address:
         assert "/lab/tree/notebooks/00_notation.ipynb?token=" in address

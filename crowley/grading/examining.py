@@ -73,7 +73,7 @@ class Examiner:
                 if judged.verdict.status is Status.NOT_ATTEMPTED:
                     judged = self._misspelt(exercise, judged) or self._failed(exercise) or judged
                 if isinstance(exercise, ByHand):
-                    judged = self._astray(exercise, sheet, judged.verdict) or judged
+                    judged = self._astray(exercise, judged.verdict) or judged
                 self._judged[exercise] = judged
         for sheet in sheets:
             # An exercise that the course leaves out may still be called by one that counts.
@@ -161,15 +161,17 @@ class Examiner:
                 return replace(judged, found_in=f"under the name {missing.near}")
         return None
 
-    def _astray(self, exercise: ByHand, sheet: Sheet, verdict: Verdict) -> _Judged | None:
+    def _astray(self, exercise: ByHand, verdict: Verdict) -> _Judged | None:
         """Return what stands in the notebook for an answer that is missing, or says "See below"."""
         missing = verdict.status is Status.NOT_ATTEMPTED
         points_on = 0 < len(verdict.text.split()) <= _POINTER_WORDS
         if not (missing or points_on):
             return None
         with judging:
-            handed_out = self._selection.handed_out(sheet.name)
-            strays = Strays(self._session.notebook.all_cells, handed_out, {e.name for e in sheet})
+            notebook = self._session.notebook
+            sheets = notebook.sheets(self._selection.known)  # a student may have joined several
+            handed_out = "\n".join(map(self._selection.handed_out, sheets))
+            strays = Strays(notebook.all_cells, handed_out, set(self._names))
             if isinstance(exercise, Plot):
                 text = strays.drawing_near(exercise.name)
             else:

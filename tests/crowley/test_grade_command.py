@@ -58,9 +58,9 @@ def test_earlier_grades_are_replaced_only_on_request(tmp_path, sheet, lay_out, g
 def test_a_folder_of_the_first_release_opens_and_resumes(tmp_path, grade, rows):
     top = shutil.copytree(RELEASED, tmp_path / "top")
     submissions, out = top / "class", top / "grades"
+    old_columns = list(rows(out / "grades.csv")["Ada"])
     (out / "by-hand.csv").write_text("student,exercise,points\nAda,window_by_hand,0.5")
     assert [(g.total, g.max_total) for g in final_grades(out)[0]] == [(1.5, 9), (1, 9)]
-    old_columns = list(rows(out / "grades.csv")["Ada"])
 
     told = grade(submissions, out, "--resume")  # with the limit of 1 s that the folder recorded
     assert "graded again for 2 student" in told
