@@ -31,9 +31,13 @@ class Strays:
         return text if _length(text) >= _NEAR_WORDS else ""
 
     def text_anywhere(self) -> str:
-        """Return the student's longer Markdown cells."""
-        texts = (self._own(c.source.split("\n")) for c in self.cells if not c.is_code)
-        return "\n\n".join(text for text in texts if _length(text) >= _FAR_WORDS)
+        """Return the longer Markdown cells that are mostly the student's own."""
+        texts = []
+        for cell in self.cells:
+            own = "" if cell.is_code else self._own(cell.source.split("\n"))
+            if _length(own) >= max(_FAR_WORDS, _length(cell.source) / 2):
+                texts.append(own)
+        return "\n\n".join(texts)
 
     def drawing_near(self, name: str) -> str:
         """Return the student's code at this exercise, if it draws something."""

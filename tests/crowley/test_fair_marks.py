@@ -152,6 +152,14 @@ def test_a_misspelt_plot_reaches_the_teacher_and_a_blank_sheet_does_not(exam):
     assert finals(exam)["blank"].total == 0
 
 
+def test_a_blank_lab_with_an_earlier_wording_awaits_no_marks(tmp_path, lay_out):
+    lab = (ROOT / "exercises/17b_vowel_lab.ipynb").read_text("utf-8")
+    earlier = lab.replace("Ruled out: the library's", "You are not allowed to make any use of our")
+    lay_out(tmp_path, {"in/Ada/lab.ipynb": earlier})
+    grade(tmp_path)
+    assert finals(tmp_path)["Ada"].total == 0
+
+
 def test_an_answer_counts_as_it_was_in_its_cell_or_at_the_end(exam):
     assert (finals(exam)["reused"].total, finals(exam)["late helper"].total) == (2, 1)
 
