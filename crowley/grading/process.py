@@ -22,6 +22,8 @@ from .sweeper import APART, MARKER, kill_started_in
 _START_SECONDS = 120
 _GRACE_SECONDS = 1  # between an interrupt and the kill
 _REPLY_BYTES = 2**25
+# Collecting garbage among the imports would slow each start. `main` turns it on again.
+_PROGRAM = f"import gc; gc.disable(); from {__package__}.worker import main; main()"
 
 
 class Stopped(Exception):
@@ -46,7 +48,7 @@ class WorkerProcess:
         self._replies: queue.Queue[bytes] = queue.Queue(2)
         for fonts in _font_lists():
             shutil.copy(fonts, box)
-        command = [sys.executable, "-P", "-c", f"from {__package__}.worker import main; main()"]
+        command = [sys.executable, "-P", "-c", _PROGRAM]
         self._process = subprocess.Popen(
             conditions.confinement.command(command, box),
             stdin=subprocess.PIPE,

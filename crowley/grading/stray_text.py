@@ -51,7 +51,8 @@ class Strays:
     def _is_own(self, line: str) -> bool:
         """The sheet's text may have been wrapped again, or worded a little otherwise."""
         typed = _words(line)
-        if not typed or f" {typed} " in self._all_words:
+        is_term = line.startswith("Ruled out:")  # each release has worded these in its own way
+        if is_term or not typed or f" {typed} " in self._all_words:
             return False
         return not get_close_matches(typed[:500], self._lines, 1, 0.85)
 

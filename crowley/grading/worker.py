@@ -6,6 +6,7 @@ not unpickle what a student's process wrote. No private solution ever comes here
 """
 
 import asyncio
+import gc
 import io
 import json
 import os
@@ -166,6 +167,8 @@ def main() -> None:
     asyncio.set_event_loop(loop := asyncio.new_event_loop())
     own_id = os.getpid()
     orders = _Orders()
+    gc.freeze()
+    gc.enable()
     os.dup2(nowhere, 2)  # until here, an error is the installation's and the teacher must see it
     reply: Any = None
     while os.getpid() == own_id:  # a child that the student forked must not answer too
