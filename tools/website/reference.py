@@ -37,7 +37,7 @@ def _public() -> Iterator[tuple[str, str, Any]]:
             subject = thing.__module__.split(".")[1]
             yield _SUBJECTS.get(subject, subject), f"crowleylib.{name}", thing
         elif name not in _FOR_AUTHORS:
-            for inner, member in vars(thing).items():
+            for inner, member in inspect.getmembers(thing):
                 own = getattr(member, "__module__", "").startswith(thing.__name__)
                 if own and callable(member) and not inner.startswith("_"):
                     yield name, f"crowleylib.{name}.{inner}", member
