@@ -113,13 +113,7 @@ class ByHand:
         advice = "Put quotes around a cell that has a comma."
         if spilt := [c for c, name in zip(row.cells, header.cells, strict=True) if c and not name]:
             raise self.table.fault(row, f"{spilt[0]!r} is under no heading. {advice}")
-        is_last = columns[-1] == len(header.cells) - 1
-        if (
-            self.table.separator == ","
-            and is_last
-            and typed.lstrip("-").isdecimal()
-            and comment.isdecimal()
-        ):
+        if self.table.separator == "," and typed.lstrip("-").isdecimal() and comment.isdecimal():
             raise self.table.fault(row, f"{typed},{comment} may be one number. {advice}")
         entry = Entry(row, points, as_typed(comment))
         other = self.entries.get((student, exercise), entry)

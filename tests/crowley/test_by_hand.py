@@ -80,6 +80,11 @@ def test_a_bad_row_is_refused_by_its_number(read, row, message):
         read(f"{HEAD}Bo,half,1,\n\n{row}\n")
 
 
+def test_a_split_number_is_refused_beside_the_teachers_own_column(read):
+    with pytest.raises(ValueError, match="1,5 may be one number"):
+        read("student,exercise,points,comment,mine\nBo,why,1,5,")
+
+
 def test_a_comment_alone_changes_no_mark_and_zero_is_a_mark(read):
     commented = read(HEAD + "Bo,why,,See me.").applied(result("Bo"), OUTLINE)
     assert status(commented, OUTLINE) == "awaiting marks; 0 so far, without why"
