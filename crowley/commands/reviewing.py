@@ -21,7 +21,7 @@ def merge(grades: Path, files: tuple[Path, ...]) -> None:
         run.write()
     click.echo(f"Merged {merged} new mark(s), and wrote the grades and the pages again.")
     if conflicts:
-        advice = "Settle each in by-hand.csv, or on the reloaded page of answers."
+        advice = "Give each one its mark in by-hand.csv, or reload the page of answers and mark it."
         heading = f"{len(conflicts)} mark(s) were not merged. {advice}"
         raise click.ClickException("\n  ".join([heading, *conflicts]))
 

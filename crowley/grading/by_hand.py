@@ -131,8 +131,8 @@ class ByHand:
                 raise self.table.fault(entry.row, f"{name!r} could be {' or '.join(found)}.")
 
     def unused_rows(self, students: Collection[str], outline: Outline) -> list[str]:
-        """Return the numbers of the rows whose student or sheet is not in this run."""
-        exercises = {ADJUSTMENT, *(q.name for questions in outline.values() for q in questions)}
+        """Return the numbers of the rows whose student or exercise is not in this run."""
+        exercises = markable(outline)
         return [
             str(entry.row.number)
             for (student, exercise), entry in self.entries.items()
@@ -165,13 +165,8 @@ class ByHand:
             points = "" if entry.points is None else str(entry.points)
             if self.table.separator == ";":  # such a spreadsheet would take 1.5 for a date
                 points = points.replace(".", ",")
-            new = dict(
-                zip(
-                    _HEADINGS,
-                    [as_text(student), exercise, points, as_text(entry.comment)],
-                    strict=True,
-                )
-            )
+            values = [as_text(student), exercise, points, as_text(entry.comment)]
+            new = dict(zip(_HEADINGS, values, strict=True))
             old = [*lines.get(number, []), *[""] * len(header)]
             lines[number] = [
                 new.get(folded(name), cell) for name, cell in zip(header, old, strict=False)
@@ -179,6 +174,11 @@ class ByHand:
         writer = csv.writer(text := StringIO(), delimiter=self.table.separator)
         writer.writerows(lines.get(number, []) for number in range(1, max(lines) + 1))
         write_whole(self.table.path, text.getvalue().encode("utf-8-sig"))
+
+
+def markable(outline: Outline) -> set[str]:
+    """Return what a row may name as its exercise, and count in this run."""
+    return {ADJUSTMENT, *(q.name for questions in outline.values() for q in questions)}
 
 
 def student_called(typed: str, students: Mapping[str, str]) -> str:

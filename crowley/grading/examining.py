@@ -12,7 +12,7 @@ import cloudpickle
 import numpy as np
 
 from crowleylib.checks.attempt import well_formed
-from crowleylib.checks.exercise import ByHand, Exercise, Function, Plot, Written
+from crowleylib.checks.exercise import ByHand, Case, Exercise, Function, Plot, Written
 from crowleylib.checks.judging import Status, Verdict, judge
 from crowleylib.checks.sheet import Sheet
 from crowleylib.checks.slips.finding import with_finding, worth_searching
@@ -118,7 +118,7 @@ class Examiner:
     def _best_try(
         self, exercise: Exercise, helpers: Mapping[str, bytes], name: str = ""
     ) -> _Judged:
-        """A later cell may reuse a name that the answer reads, so its own moment is tried too."""
+        """A later cell may reuse a name that the answer reads, so its old value is tried too."""
         cases = cases_for(exercise, self._seed)
         order = (
             name or exercise.name,
@@ -131,24 +131,22 @@ class Examiner:
         for as_defined in (False,) if cases is None else (True, False):
             if (outcomes := self._session.attempt(*order, as_defined)) is None and as_defined:
                 continue
-            judged = self._judge(exercise, outcomes)
+            judged = self._judge(exercise, cases, outcomes)
             if judged.verdict.status in (Status.RIGHT, Status.AWAITING):
                 return judged
             tries.insert(0, judged)
         return max(tries, key=lambda judged: self._points(exercise, judged))
 
-    def _judge(self, exercise: Exercise, outcomes: Any) -> _Judged:
-        cases = cases_for(exercise, self._seed)
+    def _judge(self, exercise: Exercise, cases: list[Case] | None, outcomes: Any) -> _Judged:
         if not well_formed(outcomes, cases):
             return _Judged(Verdict(Status.ERROR, "The notebook interfered with the check."))
         with judging:
             verdict = judge(exercise, cases, outcomes)
         errors = [outcome for outcome in outcomes if "error" in outcome]
+        raised = errors and verdict.status is Status.ERROR
         return _Judged(
             verdict,
-            self._session.error_text(errors[0])
-            if errors and verdict.status is Status.ERROR
-            else "",
+            error=self._session.error_text(errors[0]) if raised else "",
             search=worth_searching(exercise, verdict) and outcomes[0].get("error") != STOPPED,
             near=outcomes[0].get("near", "") if outcomes else "",
         )
@@ -164,8 +162,8 @@ class Examiner:
     def _astray(self, exercise: ByHand, verdict: Verdict) -> _Judged | None:
         """Return what stands in the notebook for an answer that is missing, or says "See below"."""
         missing = verdict.status is Status.NOT_ATTEMPTED
-        points_on = 0 < len(verdict.text.split()) <= _POINTER_WORDS
-        if not (missing or points_on):
+        may_point_elsewhere = 0 < len(verdict.text.split()) <= _POINTER_WORDS
+        if not (missing or may_point_elsewhere):
             return None
         with judging:
             notebook = self._session.notebook

@@ -113,9 +113,8 @@ class Marker:
         if not result.sheets and not result.faults:
             files = listed([entry.name for entry in submission.entries]) or "an empty folder"
             result.faults.append(f"no sheet to grade was found in {files}")
-        if (
-            self.conditions.cancelled.is_set()
-        ):  # whatever stopped the grader may have hit the worker too
+        # Whatever stopped the grader may have hit the worker too.
+        if self.conditions.cancelled.is_set():
             raise Cancelled
         return result
 

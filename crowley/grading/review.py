@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from crowleylib.checks.verdict import Status
 
-from .by_hand import ADJUSTMENT, ByHand, Entry, digest
+from .by_hand import ADJUSTMENT, ByHand, Entry, digest, markable
 from .outline import Outline, Question
 from .results import Mark, Result, SheetResult, added
 from .tables import doubts
@@ -54,10 +54,8 @@ class Review:
         if entry := entries.get(ADJUSTMENT):
             result.adjustment = entry.points or 0
             result.adjustment_comment = entry.comment
-        counted = {ADJUSTMENT, *(q.name for questions in outline.values() for q in questions)}
-        result.vanished = sorted(
-            counted & self.marked.get(result.student, {}).keys() - entries.keys()
-        )
+        seen_before = markable(outline).intersection(self.marked.get(result.student, {}))
+        result.vanished = sorted(seen_before - entries.keys())
         result.released = self.released.get(result.student) == _doubts_digest(result, outline)
         return result
 

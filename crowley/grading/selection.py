@@ -1,8 +1,9 @@
 """Which sheets a run knows, and which of them it grades."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -65,14 +66,22 @@ class Selection:
         """The sheets to grade wherever they are found."""
         return self.required if self.only_required else list(self.known)
 
-    def provided(self, sheet: str) -> dict[str, bytes]:
-        """Return the files that were handed out beside a sheet, and need not be handed in."""
+    @cached_property
+    def provided(self) -> Callable[[str], dict[str, bytes]]:
+        """For a sheet, the files that were handed out beside it, and need not be handed in."""
+        return cache(self._provided)
+
+    @cached_property
+    def handed_out(self) -> Callable[[str], str]:
+        """For a sheet, its blank text, with any that the teacher added to a private notebook."""
+        return cache(self._handed_out)
+
+    def _provided(self, sheet: str) -> dict[str, bytes]:
         if sheet in self.private:
             return {name: file.read_bytes() for name, file in shown_data(self.known[sheet]).items()}
         return Handout(self.course).used_by(f"exercises/{sheet}.ipynb")
 
-    def handed_out(self, name: str) -> str:
-        """Return a blank sheet's text, with any that the teacher added to a private notebook."""
+    def _handed_out(self, name: str) -> str:
         sheet = self.known[name]
         forms = Form(), Form(checked=False)
         texts = [cell.source for form in forms for cell in cells_to_hand_out(sheet, form)]
